@@ -8,7 +8,7 @@ from moulton.rasch.scale import CategoryScale, RightWrongScale, Scale
 from moulton.rasch.screening import Screening
 from moulton.rasch.sums import out_of
 from moulton.rasch.tallies import Tallies
-from moulton.tables import Table, flag, when
+from moulton.tables import Axis, Expr, Table, flag, when
 
 
 class Sample:
@@ -52,16 +52,18 @@ class Sample:
             "The points scored, counted from 0." if options.polytomous else "1 is right, 0 is wrong, blank is missing.",
             digits=0,
         )
+
+        def margin(title: str, axis: Axis, total: Expr, screened: Table) -> Table:
+            # With marks of 0 and 1, the last round of screening has found the same total.
+            same_as = None if options.polytomous else screened.given(self.taking_part[axis])
+            return Table(title, total.given(self.taking_part[axis]), digits=0, same_as=same_as)
+
+        title, verdict = "Points from 0" if options.polytomous else "Score", screening.verdict
         self.score = {
-            axis: Table(
-                "Points from 0" if options.polytomous else "Score",
-                self.observed.sum(along).given(self.taking_part[axis]),
-                digits=0,
-            )
-            for axis, along in OTHER.items()
+            axis: margin(title, axis, self.observed.sum(along), verdict[axis].score) for axis, along in OTHER.items()
         }
         self.possible = {
-            axis: Table("Out of", out_of(self.observed, self.scale.top, along).given(self.taking_part[axis]), digits=0)
+            axis: margin("Out of", axis, out_of(self.observed, self.scale.top, along), verdict[axis].most)
             for axis, along in OTHER.items()
         }
         self.free = Table("Free", self.taking_part[ITEM] - screening.anchored, "1 unless anchored.", digits=0)

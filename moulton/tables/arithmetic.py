@@ -1,23 +1,24 @@
-"""The interpreter that turns formulas into numbers. Each formula becomes, once, a function over numpy arrays.
+"""The interpreter that turns formulas into numbers. Each formula becomes, once, a line of Python over numpy arrays.
 
-NaN means blank and nothing else: a calculation that fails, such as 0/0, raises `FloatingPointError`
-unless, as in a spreadsheet, it lies in a branch that is not taken.
+NaN means blank and nothing else. As in a spreadsheet, a branch that no cell takes is not calculated.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import reduce
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any, TypeAlias
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 
 from moulton.tables import operations as ops
-from moulton.tables.blanks import Array, has_blanks, zero_filled
+from moulton.tables.blanks import ALL_BLANK, Array, blanked, blanks_among, zero_filled
 from moulton.tables.expressions import (
+    BLANK,
     Apply,
     Axes,
+    Axis,
     Choose,
     Constant,
     Counter,
@@ -29,95 +30,166 @@ from moulton.tables.expressions import (
     Reduce,
     RunningSum,
     Table,
+    causes_of,
+    lift,
 )
+from moulton.tables.failures import Narrowing, where_false, where_sound, where_there, where_true
+from moulton.tables.lookups import every_pass, largest, located, looked_up, taken
+from moulton.tables.programs import Formula, Program
+from moulton.tables.shapes import NUMBER, TEXT, fills_its_axes, spread, whole
 
-if TYPE_CHECKING:
-    from moulton.tables.values import Values
-
-Needed: TypeAlias = tuple[Array, ...]  # a cell counts where none of these is False or blank
-Formula: TypeAlias = "Callable[[Values, Needed], Any]"
-Calculation: TypeAlias = "Callable[[Values], Array]"
-
-_NAN, _NO_TEXT = np.float64("nan"), np.array("", dtype=object)
+_EVERYWHERE = np.array(True)
 
 
-def calculation_of(table: Table) -> Calculation:
-    formula, axes = compiled(table.formula, table.axes), table.axes
-    kind = np.dtype(object if table.text else float)
-    # Where to find its shape among the sizes; `itemgetter` gives a tuple only for several.
-    shape_in = itemgetter(*axes) if len(axes) > 1 else lambda sizes: (sizes[axes[0]],) if axes else ()
-
-    def calculate(values: Values) -> Any:
-        value = formula(values, ())
-        if value.dtype is not kind:
-            value = value.astype(kind, copy=False)
-        if axes and value.shape != (shape := shape_in(values.sizes)):
-            return np.full(shape, value, kind)
-        return value
-
-    table.compiled = calculate
-    return calculate
+def calculation_of(table: Table, careful: bool = False) -> Formula:
+    program, formula = Program(), table.same_as or table.formula
+    writer = Writer(program, table.axes, careful)
+    source = writer.write(formula)
+    if not fills_its_axes(formula):
+        source = program.call(whole, source, writer.shape(table.axes), program.name(TEXT if table.text else NUMBER))
+    table.compiled = function = program.function(source)
+    return function
 
 
-def compiled(expr: Expr, frame: Axes) -> Formula:
-    """A function that gives the formula's value, shaped to broadcast over the axes in `frame`."""
-    match expr:
-        case Table():
-            return _aligned(_reference(expr), expr.axes, frame)
-        case Constant():
-            constant = np.array(expr.value, dtype=object) if expr.text else np.float64(expr.value)
-            return lambda values, needed: constant
-        case Apply(operation=ops.EXP) if len(expr.axes) > 1:
-            return shared((expr, frame), _exponential(expr, frame))
-        case Apply():
-            return _applied(expr.operation.compute, [compiled(part, frame) for part in expr.parts])
-        case Choose():
-            return _gated(expr, expr.gates, frame, _choice(expr, frame))
-        case Given():
-            return _gated(expr, expr.extra_gates, frame, compiled(expr.value, frame))
-        case Lookup(table=Table(formula=Passes(last=False) as passes)) if _picks_one_pass(expr, passes):
-            return _gated(expr, expr.gates, frame, _one_pass(passes, expr.positions[passes.axis], frame))
-        case Lookup():
-            return _gated(expr, expr.gates, frame, _lookup(expr, frame))
-        case Reduce(kind="mean"):
-            return _applied(ops.DIVIDE.compute, [compiled(part, frame) for part in expr.sum_and_count])
-        case Reduce():
-            return _aligned(lambda values, _: values.collapse(expr), expr.axes, frame)
-        case RunningSum():
-            along = expr.axes.index(expr.axis)
-            return _aligned(lambda values, _: zero_filled(values.table(expr.table)).cumsum(along), expr.axes, frame)
-        case Counter():
-            return _aligned(lambda values, _: np.arange(1.0, values.sizes[expr.axis] + 1), expr.axes, frame)
-        case Largest():
-            return _largest(expr, frame)
-        case Passes():
-            return _passes(expr, frame)
-    raise LookupError("An input table was not supplied.")
+@dataclass(slots=True)
+class Writer:
+    """Writes source whose value is shaped to broadcast over the axes in `frame`.
 
+    Most formulas never fail, so they are first written to give up at any failure. One that does is written again,
+    `careful` to hand each operation the `guards` that tell whether the cells where it fails are needed.
+    """
 
-def _reference(table: Table) -> Formula:
-    def read(values: Values, _: Needed) -> Array:
-        value = values.known.get(table)
-        return values.table(table) if value is None else value
+    program: Program
+    frame: Axes
+    careful: bool
+    guards: str = ""
 
-    return read
+    def write(self, expr: Expr) -> str:
+        program = self.program
+        match expr:
+            case Table():
+                return self._aligned(self.table(expr), expr.axes)
+            case Apply() if expr.operation is ops.EXP and len(expr.axes) > 1:
+                return program.once(self._exponential(expr), (expr, self.frame))
+            case Apply():
+                source = self._apply(expr.operation.compute, expr.parts, expr.axes)
+                return program.once(source, (expr, self.frame)) if expr.operation.shared else source
+            case Constant():
+                return program.name(_as_array(expr) if expr.text else np.float64(expr.value))
+            case Choose():
+                return self._gated(expr, expr.gates, lambda inside: inside._choice(expr))
+            case Given():
+                return self._gated(expr, expr.extra_gates, lambda inside: inside.write(expr.value))
+            case Lookup():
+                return self._gated(expr, expr.gates, lambda inside: inside._lookup(expr))
+            case Reduce(kind="mean"):
+                return self._apply(ops.DIVIDE.compute, expr.sum_and_count, expr.axes)
+            case Reduce():
+                return self._aligned(f"values.collapse({program.name(expr)})", expr.axes)
+            case RunningSum():
+                cells = program.call(zero_filled, self.table(expr.table))
+                return self._aligned(f"{cells}.cumsum({expr.axes.index(expr.axis)})", expr.axes)
+            case Counter():
+                return self._aligned(program.call(np.arange, "1.0", f"{self.size(expr.axis)} + 1"), expr.axes)
+            case Largest():
+                return program.call(largest, self.table(expr.table), self.write(expr.rank))
+            case Passes():
+                arguments = map(program.name, (expr, self.frame, _each_pass(expr, self.frame)))
+                return program.call(every_pass, "values", *arguments)
+        raise LookupError("An input table was not supplied.")
 
+    def over(self, frame: Axes) -> Writer:
+        return Writer(self.program, frame, self.careful)
 
-def _aligned(formula: Formula, axes: Axes, frame: Axes) -> Formula:
-    if axes == frame[len(frame) - len(axes) :]:  # numpy lines up trailing axes by itself
-        return formula
-    spread = tuple(slice(None) if axis in axes else None for axis in frame)
-    return lambda values, needed: formula(values, needed)[spread]
+    def table(self, table: Table) -> str:
+        return f"values.table({self.program.name(table)})"
 
+    def has_blanks(self, table: Table) -> str:
+        return f"values.has_blanks({self.program.name(table)})"
 
-def shared(key: Hashable, formula: Formula) -> Formula:
-    def once(values: Values, needed: Needed) -> Any:
-        value = values.shared.get(key)
-        if value is None:
-            value = values.shared[key] = formula(values, needed)
-        return value
+    def size(self, axis: Axis) -> str:
+        return f"values.sizes[{self.program.name(axis)}]"
 
-    return once
+    def shape(self, axes: Axes) -> str:
+        return f"({''.join([f'{self.size(axis)}, ' for axis in axes])})"
+
+    def _aligned(self, source: str, axes: Axes) -> str:
+        index = spread(axes, self.frame)
+        return f"{source}[{self.program.name(index)}]" if index else source
+
+    def _guarded(self, variable: str, narrow: Narrowing) -> Writer:
+        if not self.careful:
+            return self
+        return replace(self, guards=f"{self.guards}({variable}, {self.program.name(narrow)}), ")
+
+    def _apply(self, compute: Callable[..., Any], parts: Sequence[Expr], axes: Axes) -> str:
+        program = self.program
+        operands = [
+            program.name(_as_array(part)) if axes and isinstance(part, Constant) else self.write(part) for part in parts
+        ]
+        if self.careful:
+            return program.call(where_sound, program.name(compute), f"({self.guards})", *operands)
+        return program.call(compute, *operands)
+
+    def _exponential(self, expr: Apply) -> str:
+        match expr.parts:
+            case [Apply(operation=ops.SUBTRACT, parts=[Table() as a, Table() as b])]:
+                # One exponential a row and one a column, in place of one a cell.
+                return self.write(Apply(ops.EXP, a) * Apply(ops.EXP, -b))
+        return self._apply(np.exp, expr.parts, expr.axes)
+
+    def _gated(self, expr: Expr, gates: Sequence[Table], write_inner: Callable[[Writer], str]) -> str:
+        """The inner formula, but blank wherever a gate is."""
+        if not gates:
+            return write_inner(self)
+        program, blanks = self.program, self.program.variable()
+        search = program.call(blanks_among, "values", program.name(gates), program.name(self.frame))
+        found = f"({blanks} := None if {program.name(causes_of(gates))} <= values.ruled_out else {search})"
+        inner = write_inner(self._guarded(blanks, where_there))
+        if any(gate.axes for gate in gates):
+            inner = program.call(blanked, inner, blanks)
+        return f"({self.write(lift('') if expr.text else BLANK)} if {found} is {program.name(ALL_BLANK)} else {inner})"
+
+    def _choice(self, expr: Choose) -> str:
+        program, condition = self.program, self._condition(expr.condition)
+        if not expr.condition.axes:
+            return f"({self.write(expr.then)} if {condition} else {self.write(expr.otherwise)})"
+        if (signature(expr.then), signature(expr.otherwise)) == (1, 0):
+            return f"{condition}.astype(float)"
+        holds, cells = program.variable(), program.variable()
+        then = self._guarded(holds, where_true).write(expr.then)
+        otherwise = self._guarded(holds, where_false).write(expr.otherwise)
+        # Searching its bytes is the quickest way to learn whether a condition ever holds, or ever fails.
+        as_bytes = f"({cells} := ({holds} := {condition}).tobytes('A'))"
+        branches = f"{then} if 1 in {as_bytes} else None", f"{otherwise} if 0 in {cells} else None"
+        return program.call(_chosen, *branches, holds)
+
+    def _condition(self, expr: Expr) -> str:
+        match expr:
+            case Apply(operation=ops.PRESENT, parts=[Table() as table]) if table.axes:
+                return f"({self.write(expr)} if {self.has_blanks(table)} else {self.program.name(_EVERYWHERE)})"
+        return self.write(expr)
+
+    def _lookup(self, expr: Lookup) -> str:
+        program, table, ((axis, position), *others) = self.program, expr.table, expr.positions.items()
+        if isinstance(passes := table.formula, Passes) and axis is passes.axis and not (others or position.axes):
+            # Spares putting all the passes side by side.
+            return f"{program.name(_each_pass(passes, self.frame))}(int({self.write(position)}))(values)"
+        if others or self.careful or not set(position.axes).isdisjoint(table.axes):
+            places = [self._located(axis, expr.positions.get(axis) or Counter(axis)) for axis in table.axes]
+            return program.call(looked_up, self.table(table), f"({self.guards})", *places)
+
+        # Whole rows or columns are picked, which is quicker than cell by cell.
+        along = table.axes.index(axis)
+        source = program.call(taken, self.table(table), self.over(position.axes)._located(axis, position), str(along))
+        if (order := (*table.axes[:along], *position.axes, *table.axes[along + 1 :])) != expr.axes:
+            source += f".transpose({tuple(map(order.index, expr.axes))})"
+        return self._aligned(source, expr.axes)
+
+    def _located(self, axis: Axis, position: Expr) -> str:
+        # Iterations look up the same positions again and again.
+        source = self.program.call(located, self.write(position), size := self.size(axis))
+        return self.program.once(source, (self.frame, signature(position)), size)
 
 
 def signature(expr: Expr) -> Hashable:
@@ -132,153 +204,20 @@ def signature(expr: Expr) -> Hashable:
     return expr
 
 
-def _exponential(expr: Apply, frame: Axes) -> Formula:
-    match expr.parts:
-        case [Apply(operation=ops.SUBTRACT, parts=[Table() as a, Table() as b])]:
-            # One exponential a row and one a column, in place of one a cell.
-            return compiled(Apply(ops.EXP, a) * Apply(ops.EXP, -b), frame)
-    return _applied(np.exp, [compiled(expr.parts[0], frame)])
+@lru_cache(maxsize=1000)
+def _as_array(constant: Constant) -> Array:
+    """Beside an array, numpy would make a lone number into one every time."""
+    return np.array(constant.value, TEXT if constant.text else NUMBER)
 
 
-def _applied(compute: Callable[..., Any], parts: Sequence[Formula]) -> Formula:
-    first, second = parts[0], parts[-1]
-
-    # Spelt out for one operand and for two, as these are the busiest lines of all.
-    def of_one(values: Values, needed: Needed) -> Any:
-        operand = first(values, needed)
-        try:
-            return compute(operand)
-        except FloatingPointError:
-            return _where_sound(compute, [operand], needed)
-
-    def of_two(values: Values, needed: Needed) -> Any:
-        left, right = first(values, needed), second(values, needed)
-        try:
-            return compute(left, right)
-        except FloatingPointError:
-            return _where_sound(compute, [left, right], needed)
-
-    return {1: of_one, 2: of_two}[len(parts)]
+def _chosen(then: Array | None, otherwise: Array | None, holds: Array) -> Any:
+    return otherwise if then is None else then if otherwise is None else np.where(holds, then, otherwise)
 
 
-def _where_sound(compute: Callable[..., Any], operands: list[Array], needed: Needed) -> Any:
-    """Blank in the cells where the calculation fails, provided that none of them is needed."""
-    with np.errstate(all="ignore"):
-        result = compute(*operands)
-    if result.dtype != float:
-        return result  # text and comparisons raise the flag merely by looking at a blank
-    sound = np.isfinite(result)
-    _require(~reduce(np.logical_or, map(np.isnan, operands), sound), needed)
-    return np.where(sound, result, np.nan)
+def _each_pass(passes: Passes, frame: Axes) -> Callable[[int], Formula]:
+    @cache
+    def formula_for(number: int) -> Formula:
+        program = Program()
+        return program.function(Writer(program, frame, careful=True).write(passes.pick(number)))
 
-
-def _require(failed: Any, needed: Needed) -> None:
-    for mask in needed:
-        failed = failed & (mask if mask.dtype.kind == "b" else mask == mask)
-    if np.count_nonzero(failed):
-        raise FloatingPointError("A formula failed in a cell that is needed.")
-
-
-def _gated(expr: Expr, gates: Sequence[Table], frame: Axes, inner: Formula) -> Formula:
-    """What `inner` gives, but blank wherever a gate is."""
-    gate_values = [compiled(gate, frame) for gate in gates]
-
-    def gated(values: Values, needed: Needed) -> Any:
-        closed: Needed = ()
-        for gate in gate_values:
-            value = gate(values, needed)
-            if has_blanks(value):
-                if not value.ndim or not np.count_nonzero(value == value):
-                    return _NO_TEXT if expr.text else _NAN
-                closed += (value,)
-        if not closed:
-            return inner(values, needed)
-        result = inner(values, needed + closed)
-        for value in closed:
-            # Adding 0 × NaN is several times quicker than choosing cell by cell.
-            result = np.where(value == value, result, "") if expr.text else result + 0 * value
-        return result
-
-    return gated if gates else inner
-
-
-def _choice(expr: Choose, frame: Axes) -> Formula:
-    condition, then, otherwise = (compiled(part, frame) for part in expr.parts)
-
-    def choose(values: Values, needed: Needed) -> Any:
-        holds = condition(values, needed)
-        cells = np.count_nonzero(holds) if holds.ndim else bool(holds)
-        if cells in (0, holds.size):
-            return (then if cells else otherwise)(values, needed)
-        holds = holds.astype(bool, copy=False)
-        return np.where(holds, then(values, (*needed, holds)), otherwise(values, (*needed, ~holds)))
-
-    return choose
-
-
-def _lookup(expr: Lookup, frame: Axes) -> Formula:
-    positions = {axis: expr.positions.get(axis) or Counter(axis) for axis in expr.table.axes}
-    formulas, table = {axis: compiled(position, frame) for axis, position in positions.items()}, _reference(expr.table)
-
-    def locate(values: Values, needed: Needed) -> tuple[tuple[Array, ...], list[Array]]:
-        """The index along each axis, and wherever one lies outside the table."""
-        indexes, outside = [], []
-        for axis, formula in formulas.items():
-            index = formula(values, needed)
-            inside = (index >= 1) & (index <= values.sizes[axis])
-            if np.count_nonzero(inside) < inside.size:
-                outside.append(~inside)
-                index = np.where(inside, index, 1)
-            indexes.append(index.astype(int) - 1)
-        return tuple(indexes), outside
-
-    # Iterations look up the same positions again and again.
-    key = (frame, *positions, *map(signature, positions.values()))
-    sizes_in = itemgetter(*positions)
-
-    def look_up(values: Values, needed: Needed) -> Any:
-        known = values.shared.get(place := (key, sizes_in(values.sizes)))
-        indexes, outside = known or values.shared.setdefault(place, locate(values, needed))
-        for failed in outside:
-            _require(failed, needed)
-        found = table(values, needed)[indexes]
-        return np.asarray(found, dtype=object) if expr.text else found
-
-    return look_up
-
-
-def _picks_one_pass(expr: Lookup, passes: Passes) -> bool:
-    return list(expr.positions) == [passes.axis] and not expr.positions[passes.axis].axes
-
-
-def _one_pass(passes: Passes, position: Expr, frame: Axes) -> Formula:
-    """Spares putting all the passes side by side."""
-    number = compiled(position, ())
-    return lambda values, needed: compiled(passes.pick(int(number(values, needed))), frame)(values, needed)
-
-
-def _largest(expr: Largest, frame: Axes) -> Formula:
-    rank = compiled(expr.rank, frame)
-
-    def largest(values: Values, needed: Needed) -> Any:
-        numbers, ranks = values.table(expr.table), rank(values, needed)
-        falling = np.append(-np.sort(-numbers, axis=None), np.nan)
-        return falling[np.where(ranks <= numbers.size, ranks, 0).astype(int) - 1]
-
-    return largest
-
-
-def _passes(expr: Passes, frame: Axes) -> Formula:
-    def passes(values: Values, needed: Needed) -> Any:
-        # In order even for the last alone, or a long chain would overflow the stack.
-        picks = map(expr.pick, range(1, values.sizes[expr.axis] + 1))
-        each = [compiled(pick, frame)(values, needed) for pick in picks]
-        if expr.last:
-            return each[-1]
-        shape = [values.sizes[axis] if axis in expr.axes else 1 for axis in frame]
-        together = np.empty(shape, object if expr.text else float)
-        for index, one in enumerate(each):
-            together[(slice(None),) * frame.index(expr.axis) + (slice(index, index + 1),)] = one
-        return together
-
-    return passes
+    return formula_for

@@ -10,6 +10,7 @@ import numpy as np
 from moulton.memory import keep_freed_memory
 from moulton.tables.blanks import Array
 from moulton.tables.expressions import Axes, Axis, Expr, Passes, Reduce, Table, sources
+from moulton.tables.failures import raising_failures
 from moulton.tables.values import Values
 
 CELLS_A_BLOCK = 100_000
@@ -51,7 +52,8 @@ def _stages(expr: Expr, sizes: Mapping[Axis, int]) -> Sequence[Expr]:
         return sources(expr, sizes)
     if expr.stages is None:
         found: list[Expr] = []
-        for part in expr.sum_and_count if isinstance(expr, Reduce) and expr.kind == "mean" else expr.parts:
+        parts = expr.sum_and_count if isinstance(expr, Reduce) and expr.kind == "mean" else expr.parts
+        for part in [expr.same_as] if isinstance(expr, Table) and expr.same_as else parts:
             is_stage = isinstance(part, Table | Passes) or (isinstance(part, Reduce) and part.kind != "mean")
             found += [part] if is_stage else _stages(part, sizes)
         expr.stages = tuple(dict.fromkeys(found))
@@ -77,10 +79,10 @@ class BlockValues(Values):
         self.threaded = self.sizes[axis] * row_length > 4 * CELLS_A_BLOCK
         self.block = max(CELLS_A_BLOCK // (1 if self.threaded else 3) // row_length, 64)
 
+    @raising_failures
     def calculate(self, tables: Sequence[Table]) -> list[Array]:
-        with np.errstate(all="raise", under="ignore"):
-            while ready := self._ready(Expr(tables), {}):
-                self._sweep(ready)
+        while ready := self._ready(Expr(tables), {}):
+            self._sweep(ready)
         return super().calculate(tables)
 
     def table(self, table: Table) -> Array:
@@ -113,10 +115,10 @@ class BlockValues(Values):
         return ready
 
     def _sweep(self, sums: Sequence[Reduce]) -> None:
+        @raising_failures  # in each thread
         def shares(start: int) -> list[Array]:
             rows = Rows(self, self.axis, slice(start, start + self.block))
-            with np.errstate(all="raise", under="ignore"):  # each thread has its own
-                return [rows.share_of(expr) for expr in sums]
+            return [rows.share_of(expr) for expr in sums]
 
         first, *others = range(0, self.sizes[self.axis], self.block)
         blocks = [shares(first)]  # alone, since it also calculates the short tables that all blocks need

@@ -20,9 +20,10 @@ class Chain(Generic[Pass]):
         self._building = RLock()  # one chain serves every run of a model, in any thread
 
     def __getitem__(self, number: int) -> Pass:
-        with self._building:
-            while len(self._passes) < number:
-                self._passes.append(self._build(len(self._passes) + 1, self._passes[-1] if self._passes else None))
+        while len(self._passes) < number:
+            with self._building:
+                if len(passes := self._passes) < number:
+                    passes.append(self._build(len(passes) + 1, passes[-1] if passes else None))
         return self._passes[number - 1]
 
     def last(self, pick: Callable[[Pass], Table]) -> Table:

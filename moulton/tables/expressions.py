@@ -17,10 +17,10 @@ from moulton.tables import operations as ops
 
 @dataclass(frozen=True, eq=False)
 class Axis:
-    """A direction that tables run in. Arrays hold their axes in the order in which these were made."""
+    """A direction that tables run in. Arrays hold their axes by rank: by default, in the order they were made."""
 
     name: str
-    rank: int = field(default_factory=itertools.count().__next__, repr=False)
+    rank: float = field(default_factory=itertools.count().__next__, repr=False)
 
 
 Axes: TypeAlias = tuple[Axis, ...]
@@ -138,10 +138,20 @@ class Table(Expr):
     """A named formula: the unit that gets values, cells in a workbook, and an explanation."""
 
     def __init__(
-        self, title: str, formula: Operand, about: str = "", *, digits: int = 2, blank_with: Sequence[Table] = ()
+        self,
+        title: str,
+        formula: Operand,
+        about: str = "",
+        *,
+        digits: int = 2,
+        blank_with: Sequence[Table] = (),
+        same_as: Expr | None = None,
     ) -> None:
-        """`blank_with` names the tables whose blanks it shares, where inferring them would pile up without end."""
-        self.formula = lift(formula)
+        """`blank_with` names the tables whose blanks it shares, where inferring them would pile up without end.
+
+        `same_as` holds its numbers already, so that only a spreadsheet or an explanation needs the formula.
+        """
+        self.formula, self.same_as = lift(formula), same_as
         super().__init__([self.formula], text=self.formula.text)
         self.title, self.about, self.digits = title, about, digits
         # The first causes of its blanks. One test on a table rules them all out, which keeps guards short.

@@ -20,6 +20,12 @@ class Operation:
     binding: int = ATOMIC
     text: bool = False
     strict: bool = True  # a blank operand makes the result blank
+    shared: bool = False  # dear enough to calculate once for all the formulas that hold it
+
+    @property
+    def is_test(self) -> bool:
+        """Whether it gives true or false."""
+        return self.binding == COMPARING or self in (AND, OR, PRESENT, SAME_TEXT, AMONG)
 
 
 def _power(base: Any, power: Any) -> Any:
@@ -71,8 +77,8 @@ BELOW = Operation("below", operator.lt, "{}<{}", "{} < {}", COMPARING)
 ABOVE = Operation("above", operator.gt, "{}>{}", "{} > {}", COMPARING)
 AT_MOST = Operation("at_most", operator.le, "{}<={}", "{} ≤ {}", COMPARING)
 AT_LEAST = Operation("at_least", operator.ge, "{}>={}", "{} ≥ {}", COMPARING)
-AND = Operation("and", np.logical_and, "AND({},{})", "({} and {})")
-OR = Operation("or", np.logical_or, "OR({},{})", "({} or {})")
+AND = Operation("and", operator.and_, "AND({},{})", "({} and {})")
+OR = Operation("or", operator.or_, "OR({},{})", "({} or {})")
 PRESENT = Operation("present", lambda value: value == value, "ISNUMBER({})", "{} is there", strict=False)
 
 SAME_TEXT = Operation("same_text", np.equal, "EXACT({},{})", "{} is {}", strict=False)

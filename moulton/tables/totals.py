@@ -1,17 +1,18 @@
-"""Sums, counts and extremes along axes, as functions over numpy arrays. All of them leave blanks out."""
+"""Sums, counts and extremes along axes, as lines of Python over numpy arrays. All of them leave blanks out."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
-from math import prod
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from moulton.tables.arithmetic import Calculation, Formula, Needed, compiled, shared, signature
-from moulton.tables.blanks import Array, has_blanks, zero_filled
-from moulton.tables.expressions import Apply, Axes, Constant, Expr, Reduce, Table
+from moulton.tables.arithmetic import Writer, signature
+from moulton.tables.blanks import Array, zero_filled
+from moulton.tables.expressions import Apply, Axes, Axis, Constant, Expr, Reduce, Table
+from moulton.tables.programs import Formula, Program
+from moulton.tables.shapes import whole
 
 if TYPE_CHECKING:
     from moulton.tables.values import Values
@@ -19,89 +20,81 @@ if TYPE_CHECKING:
 _SMALL = 9000  # cells; above this BLAS starts threads of its own, which get in the way of ours
 
 
-def collapse_of(expr: Reduce) -> Calculation:
-    expr.compiled = {"max": _extreme, "min": _extreme, "sum": _sum}.get(expr.kind, _count)(expr)
-    return expr.compiled
+def collapse_of(expr: Reduce, careful: bool = False) -> Formula:
+    program, write = Program(), {"max": _extreme, "min": _extreme, "sum": _sum}.get(expr.kind, _count)
+    expr.compiled = function = program.function(write(Writer(program, expr.within, careful), expr))
+    return function
 
 
-def _extreme(expr: Reduce) -> Calculation:
-    operand, along = compiled(expr.operand, expr.within), tuple(expr.within.index(axis) for axis in expr.over)
+def _extreme(writer: Writer, expr: Reduce) -> str:
+    along = tuple(expr.within.index(axis) for axis in expr.over)
     extreme, find = (np.fmax, np.ndarray.argmax) if expr.kind == "max" else (np.fmin, np.ndarray.argmin)
 
-    def calculate(values: Values) -> Any:
-        cells = operand(values, ())
-        if cells.ndim == 1 == len(expr.within) and (found := cells[find(cells)]) == found:
+    def calculate(cells: Array) -> Any:
+        if cells.ndim and not expr.axes and (found := cells.flat[find(cells)]) == found:
             return found
         # As in a spreadsheet, the largest of no numbers is 0.
         return zero_filled(extreme.reduce(cells, axis=along, initial=np.nan))
 
-    return calculate
+    return writer.program.call(calculate, writer.write(expr.operand))
 
 
-def _sum(expr: Reduce) -> Calculation:
+def _sum(writer: Writer, expr: Reduce) -> str:
     """A sum of products, with 0 for a blank and for a condition that fails."""
     factors = [factor for factor in expr.factors if not (expr.where and _is_one(factor))]
-    terms = [*map(_without_blanks, factors), *map(_condition, expr.where)]
-    return _sum_of_products(terms, [part.axes for part in (*factors, *expr.where)], expr)
+    terms = [_without_blanks(writer, factor) for factor in factors] + [_holds(writer, each) for each in expr.where]
+    return _sum_of_products(writer.program, terms, [part.axes for part in (*factors, *expr.where)], expr)
 
 
-def _count(expr: Reduce) -> Calculation:
-    operand, is_text = compiled(expr.operand, expr.within), expr.operand.text
-
-    def presence(values: Values, _: Needed) -> Any:
-        cells = operand(values, ())
-        return (cells != "" if is_text else cells == cells).astype(float)
-
-    cell_by_cell = _sum_of_products([shared((expr.operand, "present"), presence)], [expr.within], expr)
-
-    def count(values: Values) -> Any:
-        if is_text or values.weights or has_blanks(operand(values, ())):
-            return cell_by_cell(values)
-        cells = np.float64(prod(values.shape(expr.over)))
-        return np.full(values.shape(expr.axes), cells) if expr.axes else cells
-
-    return count
+def _count(writer: Writer, expr: Reduce) -> str:
+    program, operand = writer.program, writer.write(expr.operand)
+    presence = program.once(program.call(_presence, operand), (expr.operand, "present"))
+    cell_by_cell = _sum_of_products(program, [presence], [expr.within], expr)
+    if expr.operand.text or not isinstance(expr.operand, Table):
+        return cell_by_cell
+    every_cell = program.call(np.float64, " * ".join(map(writer.size, expr.over)) or "1")
+    if expr.axes:
+        every_cell = program.call(whole, every_cell, writer.shape(expr.axes))
+    return f"({cell_by_cell} if values.weights or {writer.has_blanks(expr.operand)} else {every_cell})"
 
 
-def _sum_of_products(terms: Sequence[Formula], axes: Sequence[Axes], expr: Reduce) -> Calculation:
+def _presence(cells: Array) -> Any:
+    return (cells != "" if cells.dtype.hasobject else cells == cells).astype(float)
+
+
+def _sum_of_products(program: Program, terms: Sequence[str], axes: Sequence[Axes], expr: Reduce) -> str:
     along = [term for term, its in zip(terms, axes, strict=True) if its == expr.over]
     wider = [term for term, its in zip(terms, axes, strict=True) if its != expr.over]
     if len(expr.over) != 1 or len(expr.within) > 2 or (wider and axes.count(expr.within) != len(wider)) or wider[1:]:
-        return _by_einsum(terms, axes, expr)
+        subscripts = ",".join(_letters(expr, some) for some in axes), "->" + _letters(expr, expr.axes)
+        return program.call(partial(_by_einsum, expr, *subscripts), "values", *terms)
 
     # The usual case is a chart or a list, times lists: a dot product, with a fraction of einsum's overhead.
-    (axis,), (body, *others) = expr.over, [*wider, *along]
-    down = expr.within[-1] is not axis
-    alone, weighted = ("ab->b", "ab,a") if down else ("ab->a", "ab,b") if wider else ("a->", "a,a")
-
-    def dot_product(values: Values) -> Any:
-        cells, weights = body(values, ()), values.weights.get(axis)
-        for other in others:
-            weights = other(values, ()) if weights is None else weights * other(values, ())
-        if cells.size > _SMALL:
-            return np.einsum(alone, cells) if weights is None else np.einsum(weighted, cells, weights)
-        if weights is None:
-            weights = _ones(values.sizes[axis])
-        return weights.dot(cells) if down else cells.dot(weights)
-
-    return dot_product
+    (axis,), (body, *lists) = expr.over, [*wider, *along]
+    is_down = expr.within[-1] is not axis
+    return program.call(_dot_product, "values", program.name(axis), str(is_down), body, " * ".join(lists) or "None")
 
 
-def _by_einsum(terms: Sequence[Formula], axes: Sequence[Axes], expr: Reduce) -> Calculation:
-    def letters(some: Axes) -> str:
-        return "".join("abcdef"[expr.within.index(axis)] for axis in some)
+def _dot_product(values: Values, axis: Axis, is_down: bool, cells: Array, by: Array | None) -> Any:
+    if axis in values.weights:
+        by = values.weights[axis] if by is None else values.weights[axis] * by
+    if cells.size > _SMALL:
+        alone, weighted = ("ab->b", "ab,a") if is_down else ("...b->...", "...b,b")
+        return np.einsum(alone, cells) if by is None else np.einsum(weighted, cells, by)
+    if by is None:
+        by = _ones(values.sizes[axis])
+    return by.dot(cells) if is_down else cells.dot(by)
 
-    given, wanted = ",".join(map(letters, axes)), "->" + letters(expr.axes)
 
-    def total(values: Values) -> Any:
-        arrays, weighted = [term(values, ()) for term in terms], ""
-        for axis, weights in values.weights.items():
-            if axis in expr.over:
-                arrays.append(weights)
-                weighted += "," + letters((axis,))
-        return np.einsum(given + weighted + wanted, *arrays)
+def _by_einsum(expr: Reduce, given: str, wanted: str, values: Values, *arrays: Array) -> Any:
+    for axis, weights in values.weights.items():
+        if axis in expr.over:
+            arrays, given = (*arrays, weights), f"{given},{_letters(expr, (axis,))}"
+    return np.einsum(given + wanted, *arrays)
 
-    return total
+
+def _letters(expr: Reduce, axes: Axes) -> str:
+    return "".join("abcdef"[expr.within.index(axis)] for axis in axes)
 
 
 @lru_cache(maxsize=16)
@@ -113,18 +106,22 @@ def _is_one(expr: Expr) -> bool:
     return isinstance(expr, Constant) and expr.value == 1
 
 
-def _without_blanks(expr: Expr) -> Formula:
-    formula, is_table = compiled(expr, expr.axes), isinstance(expr, Table)
+def _without_blanks(writer: Writer, expr: Expr) -> str:
+    program, source = writer.program, writer.over(expr.axes).write(expr)
     if isinstance(expr, Table) and not expr.causes:
-        return formula
+        return source
+    filled = program.call(zero_filled, source)
+    if len(expr.axes) > 1:
+        filled = program.once(filled, (expr, "filled"))
+    if isinstance(expr, Table):
+        return f"({filled} if {writer.has_blanks(expr)} else {source})"
+    return program.call(_broadcast, filled, writer.shape(expr.axes))
 
-    def filled(values: Values, _: Needed) -> Any:
-        value = zero_filled(formula(values, ()))
-        return value if is_table or value.shape == (shape := values.shape(expr.axes)) else np.broadcast_to(value, shape)
 
-    return shared((expr, "filled"), filled) if len(expr.axes) > 1 else filled
+def _broadcast(value: Array, shape: tuple[int, ...]) -> Array:
+    return value if value.shape == shape else np.broadcast_to(value, shape)
 
 
-def _condition(comparison: Apply) -> Formula:
-    formula = compiled(comparison, comparison.axes)
-    return shared((signature(comparison), "holds"), lambda values, _: formula(values, ()).astype(float))
+def _holds(writer: Writer, comparison: Apply) -> str:
+    source = writer.over(comparison.axes).write(comparison)
+    return writer.program.once(f"{source}.astype(float)", (signature(comparison), "holds"))

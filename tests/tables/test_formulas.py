@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
-from moulton.tables import Axis, Chain, Input, Table, Values, choose, count, exp, join, ln, present, when
+from moulton.tables import Axis, Chain, Input, Table, Values, choose, count, exp, join, ln, position, present, when
 from moulton.tables.blocks import BlockValues
 from moulton.tables.explanations import explain
+from moulton.tables.expressions import Apply
 from moulton.tables.formulas import FormulaWriter, Place, fill
+from moulton.tables.operations import Operation
 
 SHOP, DAY = Axis("shop"), Axis("day")
 SALES, PRICE, TAX = Input("Sales", SHOP, DAY), Input("Price", SHOP, blanks=False), Input("Tax", blanks=False)
@@ -92,3 +94,51 @@ def test_an_explanation_puts_the_numbers_in():
     assert explanation.words == "(sum of sales over each day) × (−price)"
     assert explanation.numbers == "(1 + 3) × (−10)"
     assert explanation.value == -40
+
+
+def test_a_failure_deep_in_a_chain_is_looked_into_once():
+    tries = []
+    fails = Operation("fails", lambda value: tries.append(value) or value / 0, "", "")
+    table = Table("", Apply(fails, TAX))
+    for _ in range(12):
+        table = Table("", table + 1)
+    with pytest.raises(FloatingPointError):
+        Values(INPUTS, SIZES)[table]
+    assert len(tries) <= 3
+
+
+def test_one_formula_serves_data_with_and_without_blanks_or_failures():
+    doubled = Table("", 2 * SALES)
+    tables = [Table("", choose(doubled > 0, 1 / doubled, -1)), Table("", doubled.count()), Table("", SALES.sum())]
+    for sales in (np.ones((2, 3)), np.array(INPUTS[SALES]), np.full((2, 3), np.nan), np.full((2, 3), 4.0)):
+        with np.errstate(all="ignore"):
+            expected = [np.where(sales == 0, -1, 0.5 / sales), np.isfinite(sales).sum(), np.nansum(sales)]
+        for found, wanted in zip(Values({SALES: sales}, SIZES).calculate(tables), expected, strict=True):
+            np.testing.assert_array_equal(found, wanted)
+
+
+def test_blanks_that_are_supplied_later_are_noticed():
+    values = Values({SALES: np.ones((2, 3))}, SIZES)
+    assert values[Table("", SALES.count())] == 6
+    values.supply({SALES: INPUTS[SALES]})
+    assert values[Table("", SALES.count())] == 4
+
+
+def test_a_lone_cell_counts_as_one_or_none():
+    discount = Input("Discount")
+    assert [Values({discount: typed}, {})[Table("", discount.count())] for typed in (5, np.nan)] == [1, 0]
+
+
+def test_lookups_by_row_by_cell_and_past_the_edge():
+    values, day = Values(INPUTS, SIZES), position(DAY)
+    np.testing.assert_array_equal(values[Table("", SALES.at({DAY: 2}))], [np.nan, 5])
+    np.testing.assert_array_equal(values[Table("", SALES.at({DAY: position(SHOP)}))], [1, 5])
+    day_before = SALES.at({DAY: day - 1})
+    np.testing.assert_array_equal(values[Table("", choose(day > 1, day_before, 9))], [[9, 1, np.nan], [9, 0, 5]])
+    with pytest.raises(FloatingPointError):
+        values[Table("", day_before)]
+
+
+def test_text_that_looks_like_python_stays_text():
+    text = "') + str(1 / 0) + ('{"
+    assert Values(INPUTS, SIZES)[Table(text, join(text, TAX))] == f"{text}2"
