@@ -125,6 +125,8 @@ def bias(*, seed: int = 1, replications: int = 30) -> "Bias":
 def _read(data: Any, model: str | None, reading_options: dict[str, Any]) -> tuple[pd.DataFrame, Reading, str]:
     earlier = reading_of(data) if isinstance(data, pd.DataFrame) else Reading()
     model = model or earlier.model
+    if model and model == earlier.model and not reading_options:  # checked when it was read, and unchanged since
+        return data, earlier, model
     responses = as_responses(data, model=model, **reading_options)
     unchanged = earlier.lines and responses.attrs.get("moulton") is data.attrs["moulton"]
     reading = earlier if unchanged else reading_of(responses)

@@ -64,8 +64,9 @@ def _if_clean(frame: pd.DataFrame, options: Options) -> pd.DataFrame | None:
     dtypes = set(frame.dtypes.tolist())
     if not all(dtype.kind in "biuf" for dtype in dtypes):
         return None
-    clean = frame.copy(deep=False)
-    if dtypes != {np.dtype(float)}:
+    if dtypes == {np.dtype(float)}:
+        clean = frame.copy(deep=False)
+    else:
         clean = pd.DataFrame(frame.to_numpy(float, na_value=np.nan), frame.index, frame.columns, copy=False)
     values = clean.to_numpy()
     used = _whole_scores(values, 1 if options.right_or_wrong else MAX_SCORE)

@@ -1,11 +1,10 @@
 """Everything that one estimation is given, and how it maps onto the input tables."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from moulton.data.phrases import listed
@@ -23,7 +22,8 @@ MOST_SCORES_LISTED = 201
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    responses: pd.DataFrame
+    responses: Array  # by item and person
+    index: Mapping[Axis, pd.Index]  # the labels of the persons and of the items
     options: Options
     codes: range  # the categories, as the user coded them
     anchors: Array  # by item
@@ -38,8 +38,13 @@ class Job:
     def replace(self, **options: Any) -> "Job":
         return replace(self, options=replace(self.options, **options))
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        """How many persons and how many items."""
+        return self.responses.shape[1], len(self.responses)
+
     def labels(self, axis: Axis) -> pd.Index:
-        return self.responses.index if axis is PERSON else self.responses.columns
+        return self.index[axis]
 
     def label_texts(self, axis: Axis) -> list[str]:
         return [_as_text(label) for label in self.labels(axis)]
@@ -52,7 +57,7 @@ class Job:
 
     @cached_property
     def sizes(self) -> dict[Axis, int]:
-        persons, items = self.responses.shape
+        persons, items = self.shape
         categories = len(self.codes)
         return {
             PERSON: persons,
@@ -69,7 +74,7 @@ class Job:
         """The numbers that are typed in. Labels are left to whoever shows them."""
         entries = self.analysis.entries
         return {
-            entries.responses: self.responses.to_numpy(np.float64).T,
+            entries.responses: self.responses,
             entries.lowest_code: self.codes[0],
             entries.typed_anchors: self.anchors,
             entries.typed_threshold_anchors: self.threshold_anchors,

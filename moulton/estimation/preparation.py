@@ -15,9 +15,10 @@ from moulton.data.phrases import listed
 from moulton.errors import DataError
 from moulton.estimation.job import Job
 from moulton.rasch.analysis import analysis_for
-from moulton.rasch.axes import ITEM
+from moulton.rasch.axes import ITEM, PERSON
 from moulton.rasch.entries import ANCHOR_LIMIT
 from moulton.rasch.options import Options
+from moulton.tables import Array
 
 Anchors: TypeAlias = "Mapping[Any, float | Sequence[float]] | pd.Series[float] | pd.DataFrame | str | os.PathLike[str]"
 
@@ -43,10 +44,11 @@ def prepare(
     if options.polytomous and codes[0] == 0:  # anchors may reach a top category that this sample never used
         anchored = [np.flatnonzero(~np.isnan(row)).max(initial=0) for row in rows.values()]
         codes = range(max([len(codes), *(min(top, MAX_SCORE) + 1 for top in anchored)]))
-    responses = _copied(responses)  # tables are calculated on first use, and the caller's data may change by then
-    items = responses.shape[1]
+    marks = _copied(responses)  # tables are calculated on first use, and the caller's data may change by then
+    labels, items = {PERSON: responses.index, ITEM: responses.columns}, len(marks)
     threshold_shape = (len(codes), items) if options.scale_axes else (len(codes),)
-    job = Job(responses, options, codes, np.full(items, np.nan), np.full(threshold_shape, np.nan), step_size, step_cap)
+    no_anchors = np.full(items, np.nan), np.full(threshold_shape, np.nan)
+    job = Job(marks, labels, options, codes, *no_anchors, step_size, step_cap)
     if options.classic and (options.polytomous or rows or (options.start, options.update) != (STARTS[0], UPDATES[0])):
         raise DataError("--classic is Moulton's own sheet: right/wrong data, his start and update, and no anchors.")
     for label, (measure, *thresholds) in rows.items():
@@ -54,14 +56,14 @@ def prepare(
     return job
 
 
-def _copied(responses: pd.DataFrame) -> pd.DataFrame:
+def _copied(responses: pd.DataFrame) -> Array:
     """With each item's marks side by side. Turning a long array in pieces is several times quicker than at once."""
     marks = responses.to_numpy(float)
     copy = np.empty(marks.shape, order="F")
     piece = len(marks) if marks.flags.f_contiguous else 500
     for start in range(0, len(marks), piece):
         copy[start : start + piece] = marks[start : start + piece]
-    return pd.DataFrame(copy, responses.index, responses.columns, copy=False)
+    return copy.T
 
 
 def _codes(responses: pd.DataFrame, options: Options) -> range:

@@ -16,7 +16,7 @@ from moulton.tables import Array, Axis, Values
 def refuse(job: Job, values: Values) -> NoReturn:
     sample = job.analysis.sample
     links = sample.links
-    if job.responses.isna().all(axis=None):
+    if np.isnan(job.responses).all():
         raise DataError("There are no responses.")
     if not values[sample.screening.verdict[PERSON].number_kept]:
         raise DataError(faults.NOTHING_LEFT)

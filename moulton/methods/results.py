@@ -134,7 +134,7 @@ class MethodRun:
         raise DataError(f"The projector page shows JMLE only. For {self.method.upper()}, write a workbook.")
 
     def __repr__(self) -> str:
-        persons, items = self._job.responses.shape
+        persons, items = self._job.shape
         return f"<{self.method.upper()} run: {persons:,} persons × {items:,} items. {self.status}>"
 
     def _repr_html_(self) -> str:

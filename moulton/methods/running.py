@@ -63,7 +63,7 @@ def check_size(name: str, persons: int, items: int) -> None:
 
 
 def solve(job: Job, name: str) -> Solved:
-    persons, items = job.responses.shape
+    persons, items = job.shape
     check_size(name, persons, items)
     inputs, entries = job.inputs(), SAMPLE.entries
     # The reader has checked the marks already.
@@ -90,10 +90,17 @@ def finish(solved: Solved, *axes: Axis) -> None:
     if not isinstance(method, Conditional):
         return
     if ITEM in axes and method.covariance.diagonal not in values.known:
-        # The workbook inverts the matrix pivot by pivot. LAPACK gives the same sooner.
-        values.supply({method.covariance.diagonal: np.linalg.inv(values[method.covariance.matrix]).diagonal()})
+        _invert_information(method, values)
     if PERSON in axes:
         repeat(method.search.rounds, values, MOST_SEARCH_ROUNDS)
+
+
+def _invert_information(method: Conditional, values: Values) -> None:
+    covariance, last = method.covariance, method.iterations[values.sizes[method.axis]].given
+    if last.probability in values.known and not values[covariance.nudge]:  # the same charts again
+        values.known[covariance.given.probability] = values[last.probability]
+    # The workbook inverts the matrix pivot by pivot. LAPACK gives the same sooner.
+    values.supply({covariance.diagonal: np.linalg.inv(values[covariance.matrix]).diagonal()})
 
 
 def _iterate(method: AnyMethod, values: Values) -> None:

@@ -24,7 +24,7 @@ _IMPORT = re.compile(r'^import [^;]+ from "\./(.+)";\n', re.MULTILINE)
 
 def save_page(job: Job, values: Values, reading: Reading, path: str | os.PathLike[str], force: bool) -> Path:
     check_name(path)
-    check_size(*job.responses.shape, top=len(job.codes) - 1)
+    check_size(*job.shape, top=len(job.codes) - 1)
     with whole_file(path, force) as file:
         file.write(_html(Plan(job, values, reading)).encode())
     return Path(path)

@@ -20,12 +20,10 @@ class Reach:
         self.items = Table(
             f"Reached {way}", kept[ITEM] * flag(items + (to_items * self.persons).sum(PERSON) > 0), digits=0
         )
-        self.missed = Table(
-            f"Not reached {way}",
-            kept[PERSON].sum() + kept[ITEM].sum() - self.persons.sum() - self.items.sum(),
-            digits=0,
-        )
-        self.finished = self.missed.equals(0) | self.items.sum().equals(items.sum())
+        # Whoever is kept both beats an item and loses to one, so chains that reach every item reach every person.
+        reached = self.items.sum()
+        self.missed = Table(f"Items not reached {way}", screening.verdict[ITEM].number_kept - reached, digits=0)
+        self.finished = self.missed.equals(0) | reached.equals(items.sum())
 
 
 class Round:

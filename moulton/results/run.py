@@ -136,7 +136,8 @@ class Run:
         """The responses with the ablest person first and the easiest item first."""
         numbers = [self._values[self._analysis.guttman.order[axis]] for axis in (PERSON, ITEM)]
         rows, columns = (order[~np.isnan(order)].astype(int) - 1 for order in numbers)
-        return self._job.responses.take(rows).take(columns, axis=1)
+        responses = chart_frame(self._job, self._values, self._analysis.entries.responses)
+        return responses.take(rows).take(columns, axis=1)
 
     @cached_property
     def status(self) -> str:
@@ -246,7 +247,7 @@ class Run:
         return save_page(self._job, self._values, self._reading, path, force)
 
     def __repr__(self) -> str:
-        persons, items = self._job.responses.shape
+        persons, items = self._job.shape
         return f"<Run: {persons:,} persons × {items:,} items, {self.model}. {self.status}>"
 
     def _repr_html_(self) -> str:

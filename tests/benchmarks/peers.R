@@ -16,7 +16,7 @@ estimate <- list(
 )[[arguments[2]]]
 
 times <- c()
-while (length(times) < 100 && sum(times) < 3) {
+while (length(times) < 1000 && sum(times) < 3) {
   start <- Sys.time()
   measures <- estimate()
   times <- c(times, as.numeric(Sys.time() - start, units = "secs"))

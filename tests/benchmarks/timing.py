@@ -4,7 +4,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 
-def best(work, budget=3.0, most=100):
+def best(work, budget=3.0, most=1000):
     """The shortest of a few runs, in seconds: as many as fit in the budget."""
     times = []
     while not times or (sum(times) < budget and len(times) < most):

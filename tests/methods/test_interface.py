@@ -74,6 +74,16 @@ def test_anchors_in_a_workbook_are_not_ignored(tmp_path):
         moulton.fit(path, method="cmle")
 
 
+def test_data_that_were_read_are_checked_again_if_changed_or_given_options():
+    marks = moulton.example("moulton-complete")
+    assert moulton.fit(marks, method="cmle", ignore="3").items.index.tolist() == list(marks.columns.drop("3"))
+    marks.iloc[2, 2] = 7
+    with pytest.raises(moulton.DataError, match="7"):
+        moulton.fit(marks, method="cmle")
+    with pytest.raises(moulton.DataError):
+        moulton.fit(moulton.example("rating-scale"), model="dichotomous")
+
+
 def test_limits(tmp_path):
     with pytest.raises(moulton.DataError, match="up to 200 items"):
         moulton.fit(np.eye(201), method="cmle")

@@ -57,6 +57,17 @@ def test_as_built_and_after_random_edits(tmp_path, case):
     assert_solved(live, method)
 
 
+def test_cmles_errors_hold_whether_or_not_items_tie(tmp_path):
+    rows = ["1000", "1100", "1010", "1110", "1101", "0100", "1110"]  # item scores 6, 5, 3 and 1
+    run = moulton.fit([list(map(int, row)) for row in rows], method="cmle")
+    live, covariance = Opened(run, tmp_path, IronCalc), run._maths.covariance
+    assert_allclose(run.items["se"], oracles.cmle(live.marks)[1], atol=1e-4)
+    for mark, nudge in ((0, 0), (1, 1e-6)):  # with a 1, the first two items tie
+        live.mark(0, 1, mark)
+        assert live.check().startswith("Converged") and live.read(covariance.nudge) == [nudge]
+        assert_allclose(live.read(covariance.se), oracles.cmle(live.marks)[1], atol=1e-4)
+
+
 @pytest.mark.parametrize("engine", ENGINES[1:])
 def test_the_comparison_in_the_other_engines(tmp_path, engine):
     """It holds the formulas of all the methods."""

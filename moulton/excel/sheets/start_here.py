@@ -146,7 +146,7 @@ def _things_to_try(sheet: Sheet, plan: Plan) -> dict[str, str]:
 
 
 def _instructions(sheet: Sheet, plan: Plan) -> dict[str, str]:
-    codes, (persons, items) = plan.job.codes, plan.job.responses.shape
+    codes, (persons, items) = plan.job.codes, plan.job.shape
     corner = sheet.book.cell(plan.analysis.entries.responses, {PERSON: 0, ITEM: 0})[0].partition("!")[2]
     marks = (
         f"whole numbers from {codes[0]} to {codes[-1]}"

@@ -35,7 +35,7 @@ _TO_TRY = {
 
 
 def comparison_workbook(job: Job, reading: Reading, joint: Values, solved: Mapping[str, Solved]) -> Shell:
-    check_shape(*job.responses.shape)
+    check_shape(*job.shape)
     sizes: dict[Axis, int] = {}
     for one in solved.values():
         sizes |= sizes_with_spares(one, cells_for_spares=1200)

@@ -1,5 +1,6 @@
 """CMLE: the symmetric functions, the chances given the score, and the update."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from moulton.excel import panels, styles
@@ -41,7 +42,8 @@ class ConditionalSheets(MethodSheets[Conditional]):
             sheet, row, "3  Observed against expected, and the update", ITEM,
             right=list(step.margins[ITEM].values()), results=[step.new_difficulty],
             caption="The expected score is the row of Chart 2 times the persons at each score. The step is the "
-            "residual sum over the variance sum, times (L − 1) ÷ L for L items, since the other items move too.",
+            "residual sum over the variance sum, times a share, since the other items move too. The share is 1 less "
+            "this item's part of all the variance.",
         )  # fmt: skip
         row = _chances(sheet, row, given)
         return panels.figures(sheet, row, 1, [step.figures["log_likelihood"], step.gap])
@@ -55,7 +57,7 @@ class ConditionalSheets(MethodSheets[Conditional]):
         row = chart(
             sheet, row, "Standard errors", ITEM, right=[covariance.diagonal, covariance.se], results=[covariance.se],
             caption="Workings inverts the matrix, after adding 1/L to every cell to fix the origin. Taking 1/L off "
-            "the diagonal again leaves each item's error variance. Below are the charts at the final measures.",
+            "the diagonal again leaves each item's error variance. Below are the last iteration's charts again.",
         )  # fmt: skip
         row = _symmetric_functions(sheet, row, given)
         row = chart(
@@ -89,15 +91,17 @@ class ConditionalSheets(MethodSheets[Conditional]):
 
 def _symmetric_functions(sheet: Sheet, row: int, given: GivenScore) -> int:
     columns = sheet.book.sizes[SCORE]
-    row = heading(sheet, row, "1  The symmetric functions", given.sums.table.about, columns + 3)
+    row = heading(sheet, row, "1  The symmetric functions", given.sums.table.about, columns + 4)
     panels.header(sheet, row, 2, given.easiness.title)
     sheet.put(given.easiness, row + 2, 2, _ANY_SIZE, down=ITEM)
     sheet.text(row + 1, 1, NO_ITEMS.title, styles.ROW_HEADER)
     sheet.put(NO_ITEMS, row + 1, 4, _BORDER, across=SCORE)
     block = _recursion(sheet, row, row + 2, 4, given.sums, _ANY_SIZE)
-    sheet.text(row + 1, 3, 0, _BORDER)
-    sheet.text(row, 3, -1, styles.HEADER)
-    return _row(sheet, block.area.bottom + 1, 4, given.gamma, replace(_ANY_SIZE, bold=True)) + 1
+    gamma = _row(sheet, block.area.bottom + 1, 4, given.gamma, replace(_ANY_SIZE, bold=True))
+    _neighbours(sheet, gamma, given.beside_gamma)
+    for side in (-1, 1):
+        _border(sheet, row, gamma, side)
+    return gamma.area.bottom + 2
 
 
 def _chances(sheet: Sheet, row: int, given: GivenScore) -> int:
@@ -107,32 +111,42 @@ def _chances(sheet: Sheet, row: int, given: GivenScore) -> int:
         table = recursion.table
         row = heading(sheet, row, f"Workings for Chart 2: {table.title.lower()}", table.about, columns)
         block = _recursion(sheet, row, row + 1, 3, recursion, styles.with_digits(styles.CELL, table.digits))
+        _border(sheet, row, block, 1 if recursion is given.downward else -1)
         if recursion is given.downward:
             panels.header(sheet, row, 2, given.hardness.title)
             sheet.put(given.hardness, row + 1, 2, _ANY_SIZE, down=ITEM)
         row = block.area.bottom + 2
-    row -= 1
-    for table in given.by_score[1:]:
-        row = _row(sheet, row, 3, table, _ANY_SIZE)
-    return row + 1
+    for offset, table in enumerate((given.log_gamma, given.lower, given.higher), -1):
+        _row(sheet, row + offset, 3, table, _ANY_SIZE)
+    return row + 3
 
 
-def _row(sheet: Sheet, row: int, column: int, table: Table, style: styles.Style) -> int:
+def _row(sheet: Sheet, row: int, column: int, table: Table, style: styles.Style) -> Block:
     sheet.text(row, 1, table.title, styles.ROW_HEADER)
-    sheet.put(table, row, column, style, across=SCORE)
-    return row + 1
+    return sheet.put(table, row, column, style, across=SCORE)
 
 
 def _recursion(sheet: Sheet, header: int, row: int, column: int, recursion: Recursion, style: styles.Style) -> Block:
-    """Places the table, a border of zeros where it starts, and its neighbours on top of it."""
-    book = sheet.book
     sheet.text(header, 1, "Item ↓   Score →", styles.ROW_HEADER)
     panels.row_labels(sheet, ITEM, row, 1)
     panels.column_labels(sheet, SCORE, header, column)
     block = sheet.put(recursion.table, row, column, style, down=ITEM, across=SCORE)
-    for neighbour, (items, scores) in recursion.neighbours.items():
-        book.places[neighbour] = [replace(block.place, row=row + items, column=column + scores)]
-        book.blocks[neighbour] = []
-        for at in range(row, block.area.bottom + 1) if scores else ():
-            sheet.text(at, column - 1 if scores < 0 else block.area.right + 1, 0, _BORDER)
+    _neighbours(sheet, block, recursion.neighbours)
     return block
+
+
+def _neighbours(sheet: Sheet, block: Block, neighbours: Mapping[Table, tuple[int, int]]) -> None:
+    """Places a table's neighbours on top of it."""
+    place = block.place
+    for neighbour, (items, scores) in neighbours.items():
+        sheet.book.places[neighbour] = [replace(place, row=place.row + items, column=place.column + scores)]
+        sheet.book.blocks[neighbour] = []
+
+
+def _border(sheet: Sheet, header: int, block: Block, side: int) -> None:
+    """Zeros for the score below the lowest (-1) or above the highest (1), where neighbours reach past the block."""
+    area = block.area
+    column = area.left - 1 if side < 0 else area.right + 1
+    sheet.text(header, column, column - area.left, styles.HEADER)
+    for row in range(header + 1, area.bottom + 1):
+        sheet.text(row, column, 0, _BORDER)

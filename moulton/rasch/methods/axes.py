@@ -1,10 +1,10 @@
 """The directions that only these methods' tables run in."""
 
-from moulton.rasch.axes import ITEM
+from moulton.rasch.axes import ITEM, PERSON
 from moulton.tables import Axis, Table, position
 from moulton.tables.expressions import Counter
 
-SCORE = Axis("score")  # from 0 to the number of items
+SCORE = Axis("score", rank=PERSON.rank - 0.5)  # from 0 to the number of items; persons stay last
 NODE = Axis("node")  # the abilities that stand in for the whole population
 PARTNER = Axis(f"second {ITEM.name}")
 BOOKLET = Axis("booklet")  # the different sets of items that persons answered

@@ -44,9 +44,14 @@ class ConditionalPass(Pass):
             (persons * given.variance).sum(*persons.axes).given(difficulty),
             "How many points the expected score changes for one logit.",
         )
+        share = Table(
+            "Share of the step",
+            1 - variance / variance.sum(),
+            "1 less this item's part of all the variance. The other items move too, and go the rest of the way.",
+        )
         step = Table(
             "Step",
-            clamp(cmle.share * residual / variance, STEP_CAP),
+            clamp(share * residual / variance, STEP_CAP),
             "Newton's step, shortened because the other items move to meet this one.",
             digits=3,
         )
@@ -67,7 +72,8 @@ class ConditionalPass(Pass):
         }
         self.margins = {
             ITEM: {"measure": difficulty, "score": score, "expected_score": expected, "residual_sum": residual}
-            | {"variance_sum": variance, "step": step, "moved": self.moved, "new_measure": self.new_difficulty},
+            | {"variance_sum": variance, "share": share, "step": step}
+            | {"moved": self.moved, "new_measure": self.new_difficulty},
             SCORE: {"persons": persons, "gamma": given.gamma},
         }
         self.figures = {"log_likelihood": log_likelihood, "gap": self.gap, "largest_step": self.largest_step}
@@ -91,12 +97,11 @@ class Conditional(Method[ConditionalPass]):
         else:
             self.asked = Input("Asked", ITEM, BOOKLET, blanks=False)
             self.persons_at = Input("Persons kept", SCORE, BOOKLET, blanks=False)
-        items = sample.screening.verdict[ITEM].number_kept
-        self.share = Table("Share of the step", ((items - 1) / items).given(solvable), "(L − 1) ÷ L, for L items kept.")
         super().__init__(sample, solvable, lambda number, before: ConditionalPass(number, self, before))
 
         difficulty = Table("Measure", self.difficulty_history.at({self.axis: self.used}), NO_EXTREME_ITEMS)
-        self.covariance = Covariance(difficulty, self.persons_at, self.asked, solvable)
+        last_charted = self.last(self.iterations.history(lambda step: step.margins[ITEM]["measure"]))
+        self.covariance = Covariance(last_charted, self.persons_at, self.asked, solvable)
         self.figures = {"log_likelihood": self.last(self.history["log_likelihood"])}
         self.report(
             {ITEM: (difficulty, self.covariance.se), PERSON: self._persons(difficulty)},

@@ -28,11 +28,21 @@ class Sweep:
 
 
 class Covariance:
+    """`measure` is the difficulty that the last iteration started from."""
+
     def __init__(self, measure: Table, persons: Table, asked: Table | None, live: Table) -> None:
+        same = ITEM_NUMBER.equals(PARTNER_NUMBER)
+        distance = Table("Distance between two items", choose(same, 1, abs(measure - _of_partner(measure))))
+        self.nudge = Table(
+            "Nudge",
+            choose(distance.min() < NUDGE, NUDGE, 0).given(live),
+            "The count of both right divides by the difference of two items, so items that tie must be moved apart.",
+            digits=6,
+        )
         difficulty = Table(
             "Difficulty, nudged",
-            measure + NUDGE * ITEM_NUMBER,
-            "Moved by millionths, because the count of both right divides by the difference of two items.",
+            measure + self.nudge * ITEM_NUMBER,
+            "As in the last iteration, but moved by millionths if two items tie.",
             digits=6,
         )
         self.given = given = GivenScore(difficulty, live, asked)
@@ -46,8 +56,8 @@ class Covariance:
 
         easiness = Table("Easiness", exp(-difficulty), digits=3)
         other = _of_partner(easiness)
-        same = ITEM_NUMBER.equals(PARTNER_NUMBER)
-        both_right = (easiness * theirs - other * ours) / (easiness - other)
+        difference = Table("Difference in easiness", choose(same, 1, easiness - other), digits=3)
+        both_right = (easiness * theirs - other * ours) / difference
         if_unrelated = (persons * given.probability * _of_partner(given.probability)).sum(*groups)
         self.information = Table(
             "Information",

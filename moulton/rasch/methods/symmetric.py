@@ -5,8 +5,8 @@ The elementary symmetric function γ of a score adds up those products over ever
 """
 
 from moulton.rasch.axes import ITEM, ITEM_NUMBER
-from moulton.rasch.methods.axes import RAW_SCORE, SCORE
-from moulton.rasch.methods.recursions import item_by_item, score_by_score
+from moulton.rasch.methods.axes import RAW_SCORE
+from moulton.rasch.methods.recursions import BothWays, beside, item_by_item
 from moulton.tables import Expr, Table, choose, exp, flag, least, ln, present
 
 NO_ITEMS = Table("No items yet", flag(RAW_SCORE.equals(0)), "With no items there is one way to score 0.", digits=0)
@@ -40,29 +40,25 @@ class GivenScore:
 
         self.gamma = gamma = by_score("γ", self.sums.table.at({ITEM: LAST_ITEM}), "The last row, with every item in.")
         self.log_gamma = by_score("ln γ", choose(gamma > 0, ln(gamma), 0))
-        lower = by_score("γ one lower", choose(RAW_SCORE > 0, gamma.at({SCORE: RAW_SCORE}), 0))
-        higher = by_score("γ one higher", choose(RAW_SCORE < LAST_ITEM, gamma.at({SCORE: RAW_SCORE + 2}), 0))
+        lower, higher = beside("γ one lower", gamma, -1), beside("γ one higher", gamma, 1)
+        self.beside_gamma = {lower: (0, -1), higher: (0, 1)}
         self.lower = by_score("γ one lower ÷ γ", choose(gamma > 0, lower / gamma, 0))
         self.higher = by_score("γ one higher ÷ γ", choose(gamma > 0, higher / gamma, 0))
         self.hardness = Table("Hardness", choose(present(difficulty), exp(difficulty), 0).given(live), digits=3)
-        self.by_score = [gamma, self.log_gamma, lower, higher, self.lower, self.higher]
 
         # Turning this item from wrong to right raises the score by one. A factor above 1 would magnify rounding
         # errors, so the low scores are worked from the left and the high scores from the right.
         factor = self.easiness * self.lower
-        self.upward = score_by_score(
+        chances = BothWays(
+            lambda before, factor: factor * (1.0 - before), least(factor, 1), least(self.hardness * self.higher, 1)
+        )
+        self.upward = chances.upward(
             "Right, from the left",
             "Easiness × (γ one lower ÷ γ) × the chance of wrong at one point less. Used while that factor is below 1.",
-            lambda right_before, factor: factor * (1 - right_before),
-            least(factor, 1),
-            way=1,
         )
-        self.downward = score_by_score(
+        self.downward = chances.downward(
             "Wrong, from the right",
             "The mirror image, with hardness = exp(difficulty). Used for the remaining, higher scores.",
-            lambda wrong_after, factor: factor * (1 - wrong_after),
-            least(self.hardness * self.higher, 1),
-            way=-1,
         )
         self.probability = Table(
             "Probability",
