@@ -23,12 +23,12 @@ from moulton.errors import DataError
 
 
 def as_responses(data: Any, *, model: str | None = "dichotomous", **given: Any) -> pd.DataFrame:
-    """Checked float responses from a DataFrame, an array, a list of rows or a path. Options are `read`'s."""
+    """Checked scores, all of one numpy type, from a DataFrame, an array, rows or a path. Options are `read`'s."""
     if isinstance(data, str | os.PathLike):
         return read(data, model=model, **given)
     options = Options.of(model=model, **given)
     frame = data if isinstance(data, pd.DataFrame) else _frame_of(data)
-    if frame.empty:
+    if 0 in frame.shape:
         raise DataError("The data is empty: it needs at least one person and one item.")
     if options.transpose:
         frame, options = frame.T, replace(options, transpose=False)
@@ -61,14 +61,12 @@ def _frame_of(data: Any) -> pd.DataFrame:
 
 def _if_clean(frame: pd.DataFrame, options: Options) -> pd.DataFrame | None:
     """The quick way, for a frame of nothing but scores. None sends it the way of a file."""
-    dtypes = set(frame.dtypes.tolist())
+    given, dtypes = frame, set(frame.dtypes.tolist())
     if not all(dtype.kind in "biuf" for dtype in dtypes):
         return None
-    if dtypes == {np.dtype(float)}:
-        clean = frame.copy(deep=False)
-    else:
-        clean = pd.DataFrame(frame.to_numpy(float, na_value=np.nan), frame.index, frame.columns, copy=False)
-    values = clean.to_numpy()
+    if len(dtypes) > 1 or not isinstance(dtypes.pop(), np.dtype):
+        frame = pd.DataFrame(frame.to_numpy(float, na_value=np.nan), frame.index, frame.columns, copy=False)
+    values = frame.to_numpy()
     used = _whole_scores(values, 1 if options.right_or_wrong else MAX_SCORE)
     if used is None:
         return None
@@ -79,13 +77,13 @@ def _if_clean(frame: pd.DataFrame, options: Options) -> pd.DataFrame | None:
         or far_code(used) is not None
         or (9 in used and options.model == "partial-credit" and any(has_lone_nine(set(v)) for v in values.T))
     )
-    if doubtful and not reading_of(frame).lines:  # what a read has settled is not asked again
+    if doubtful and not reading_of(given).lines:  # what a read has settled is not asked again
         return None
     notes: list[str] = []
     persons, items = fit_to_show(frame.index, "person", notes), fit_to_show(frame.columns, "item", notes)
     if notes:
-        return attach(pd.DataFrame(values, persons, items, copy=False), Reading(tuple(notes)))
-    return clean
+        return attach(pd.DataFrame(values, persons, items, float, copy=False), Reading(tuple(notes)))
+    return frame
 
 
 def _whole_scores(values: Values, highest: int) -> list[int] | None:

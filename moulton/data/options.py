@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from moulton.choices import ATTEMPTS, BLANKS, MODELS, PART_MARKS, check_choice
@@ -73,11 +74,14 @@ class Options:
     @property
     def are_default(self) -> bool:
         """Whether nothing but the model was given."""
-        return all(getattr(self, field.name) == field.default for field in fields(self)[1:])
+        return _settings(self) == _settings(_DEFAULTS)
 
     @property
     def right_or_wrong(self) -> bool:
         return self.model in (None, "dichotomous")
+
+
+_DEFAULTS, _settings = Options(), attrgetter(*(field.name for field in fields(Options)[1:]))
 
 
 def whole_numbers(entries: Iterable[str], option: str, highest: int) -> list[int]:

@@ -57,8 +57,8 @@ def prepare(
 
 
 def _copied(responses: pd.DataFrame) -> Array:
-    """With each item's marks side by side. Turning a long array in pieces is several times quicker than at once."""
-    marks = responses.to_numpy(float)
+    """As floats, each item's side by side. Turning a long array in pieces is several times quicker than at once."""
+    marks = responses.to_numpy()
     copy = np.empty(marks.shape, order="F")
     piece = len(marks) if marks.flags.f_contiguous else 500
     for start in range(0, len(marks), piece):

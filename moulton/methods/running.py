@@ -69,6 +69,8 @@ def solve(job: Job, name: str) -> Solved:
     # The reader has checked the marks already.
     inputs[entries.marks] = inputs[entries.responses]
     values = Values(inputs, {**job.sizes, SCORE: items + 1, PARTNER: items, PIVOT: items})
+    if not values.has_blanks(entries.marks):  # spares counting each person's marks
+        values.supply({SAMPLE.tallies.missing: 0})
     method = method_for(name, name == "prox" or not values[SAMPLE.tallies.missing])
     try:
         if isinstance(method, Marginal):

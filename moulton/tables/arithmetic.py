@@ -42,11 +42,8 @@ _EVERYWHERE = np.array(True)
 
 
 def calculation_of(table: Table, careful: bool = False) -> Formula:
-    program, formula = Program(), table.same_as or table.formula
-    writer = Writer(program, table.axes, careful)
-    source = writer.write(formula)
-    if not fills_its_axes(formula):
-        source = program.call(whole, source, writer.shape(table.axes), program.name(TEXT if table.text else NUMBER))
+    program = Program()
+    source = Writer(program, table.axes, careful).in_full(table.same_as or table.formula)
     table.compiled = function = program.function(source)
     return function
 
@@ -98,6 +95,16 @@ class Writer:
                 return program.call(every_pass, "values", *arguments)
         raise LookupError("An input table was not supplied.")
 
+    def in_full(self, expr: Expr) -> str:
+        """With a value of its own in every cell of the frame."""
+        if isinstance(expr, Given) and expr.value.axes == self.frame:
+            blank = self.in_full(_blank(expr))
+            return self._gated(expr, expr.extra_gates, lambda inside: inside.in_full(expr.value), blank)
+        if fills_its_axes(expr) and expr.axes == self.frame:
+            return self.write(expr)
+        kind = self.program.name(TEXT if expr.text else NUMBER)
+        return self.program.call(whole, self.write(expr), self.shape(self.frame), kind)
+
     def over(self, frame: Axes) -> Writer:
         return Writer(self.program, frame, self.careful)
 
@@ -138,8 +145,8 @@ class Writer:
                 return self.write(Apply(ops.EXP, a) * Apply(ops.EXP, -b))
         return self._apply(np.exp, expr.parts, expr.axes)
 
-    def _gated(self, expr: Expr, gates: Sequence[Table], write_inner: Callable[[Writer], str]) -> str:
-        """The inner formula, but blank wherever a gate is."""
+    def _gated(self, expr: Expr, gates: Sequence[Table], write_inner: Callable[[Writer], str], blank: str = "") -> str:
+        """The inner formula, but blank wherever a gate is. `blank` is what to give if that is everywhere."""
         if not gates:
             return write_inner(self)
         program, blanks = self.program, self.program.variable()
@@ -148,7 +155,7 @@ class Writer:
         inner = write_inner(self._guarded(blanks, where_there))
         if any(gate.axes for gate in gates):
             inner = program.call(blanked, inner, blanks)
-        return f"({self.write(lift('') if expr.text else BLANK)} if {found} is {program.name(ALL_BLANK)} else {inner})"
+        return f"({blank or self.write(_blank(expr))} if {found} is {program.name(ALL_BLANK)} else {inner})"
 
     def _choice(self, expr: Choose) -> str:
         program, condition = self.program, self._condition(expr.condition)
@@ -208,6 +215,10 @@ def signature(expr: Expr) -> Hashable:
 def _as_array(constant: Constant) -> Array:
     """Beside an array, numpy would make a lone number into one every time."""
     return np.array(constant.value, TEXT if constant.text else NUMBER)
+
+
+def _blank(expr: Expr) -> Expr:
+    return lift("") if expr.text else BLANK
 
 
 def _chosen(then: Array | None, otherwise: Array | None, holds: Array) -> Any:

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import pandas as pd
+
 import moulton
 from tests.benchmarks.peers import race
 from tests.benchmarks.timing import best
@@ -16,7 +18,8 @@ def ours(marks, method):
 
 
 def run():
-    data = {"LSAT": moulton.example("lsat")}
+    lsat = moulton.example("lsat")
+    data = {"LSAT": lsat, "LSAT in a plain DataFrame, still to be checked": pd.DataFrame(lsat.to_numpy(int))}
     data |= {f"{n:,} x {items}": moulton.simulate(n, items, seed=17) for n, items in ((150, 35), (10_000, 40))}
     for name, marks in data.items():
         for method, peer in PEERS.items():

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from moulton import fit
 from moulton.data import EXAMPLES, as_responses, example, read, reading_of, simulate, simulation
 from moulton.errors import DataError
 
@@ -17,7 +18,7 @@ def test_any_column_type(marks, dtype):
     given = FRAME.astype(dtype)
     before = given.copy()
     frame = as_responses(given)
-    assert (marks(frame), set(frame.dtypes)) == ("10. 011 110", {np.dtype(float)})
+    assert (marks(frame), set(frame.dtypes)) == ("10. 011 110", {np.dtype("float32" if dtype == "float32" else float)})
     assert (list(frame.index), list(frame.columns)) == ([30, 10, 20], ["a", "b", 3])
     pd.testing.assert_frame_equal(given, before)
     assert not given.attrs
@@ -27,6 +28,17 @@ def test_any_column_type(marks, dtype):
 def test_arrays_and_lists_are_numbered_from_one(marks, data):
     frame = as_responses(data)
     assert (marks(frame), list(frame.index), list(frame.columns)) == ("10. 011 110", [1, 2, 3], [1, 2, 3])
+
+
+@pytest.mark.parametrize("dtype", [bool, "uint8", int, "float16"])
+@pytest.mark.parametrize("model", ["dichotomous", "rating-scale"])
+def test_every_type_of_number_gives_the_same_run_and_may_change_afterwards(dtype, model):
+    floats = simulate(40, 5, seed=3)
+    given = pd.DataFrame(floats.to_numpy(dtype), floats.index, floats.columns)
+    run, expected = fit(given, model=model), fit(floats, model=model)
+    given.iloc[:] = given.iloc[::-1].to_numpy()
+    for table in ("persons", "items", "guttman"):
+        pd.testing.assert_frame_equal(getattr(run, table), getattr(expected, table))
 
 
 def test_a_list_with_a_header():
