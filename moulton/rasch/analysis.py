@@ -1,6 +1,6 @@
 """The whole calculation, from typed marks to reported figures. It holds formulas, never data."""
 
-from functools import cache, cached_property
+from functools import cached_property
 
 from moulton.rasch.axes import ITEM, ITERATION, OTHER
 from moulton.rasch.categories import CategoryTable
@@ -87,6 +87,9 @@ class Analysis:
         return Reading(self.sample, self.solution, self.figures, self.point_measure[ITEM], self.reliability)
 
 
-@cache
+_ANALYSES: dict[Options, Analysis] = {}
+
+
 def analysis_for(options: Options) -> Analysis:
-    return Analysis(options)
+    """Always the same one, even if two threads build it at once: values are kept under its very tables."""
+    return _ANALYSES.get(options) or _ANALYSES.setdefault(options, Analysis(options))
