@@ -115,11 +115,7 @@ def _without_blanks(writer: Writer, expr: Expr) -> str:
         filled = program.once(filled, (expr, "filled"))
     if isinstance(expr, Table):
         return f"({filled} if {writer.has_blanks(expr)} else {source})"
-    return program.call(_broadcast, filled, writer.shape(expr.axes))
-
-
-def _broadcast(value: Array, shape: tuple[int, ...]) -> Array:
-    return value if value.shape == shape else np.broadcast_to(value, shape)
+    return program.call(whole, filled, writer.shape(expr.axes))
 
 
 def _holds(writer: Writer, comparison: Apply) -> str:

@@ -111,7 +111,8 @@ def _chances(sheet: Sheet, row: int, given: GivenScore) -> int:
         table = recursion.table
         row = heading(sheet, row, f"Workings for Chart 2: {table.title.lower()}", table.about, columns)
         block = _recursion(sheet, row, row + 1, 3, recursion, styles.with_digits(styles.CELL, table.digits))
-        _border(sheet, row, block, 1 if recursion is given.downward else -1)
+        ((_, side),) = recursion.neighbours.values()
+        _border(sheet, row, block, side)
         if recursion is given.downward:
             panels.header(sheet, row, 2, given.hardness.title)
             sheet.put(given.hardness, row + 1, 2, _ANY_SIZE, down=ITEM)
