@@ -32,7 +32,10 @@ class Covariance:
 
     def __init__(self, measure: Table, persons: Table, asked: Table | None, live: Table) -> None:
         same = ITEM_NUMBER.equals(PARTNER_NUMBER)
-        distance = Table("Distance between two items", choose(same, 1, abs(measure - _of_partner(measure))))
+        distance = Table(
+            "Distance between two items (the diagonal's 1 is a filler)",
+            choose(same, 1, abs(measure - _of_partner(measure))),
+        )
         self.nudge = Table(
             "Nudge",
             choose(distance.min() < NUDGE, NUDGE, 0).given(live),
@@ -56,7 +59,9 @@ class Covariance:
 
         easiness = Table("Easiness", exp(-difficulty), digits=3)
         other = _of_partner(easiness)
-        difference = Table("Difference in easiness", choose(same, 1, easiness - other), digits=3)
+        difference = Table(
+            "Difference in easiness (the diagonal's 1 is a filler)", choose(same, 1, easiness - other), digits=3
+        )
         both_right = (easiness * theirs - other * ours) / difference
         if_unrelated = (persons * given.probability * _of_partner(given.probability)).sum(*groups)
         self.information = Table(
