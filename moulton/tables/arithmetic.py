@@ -34,7 +34,7 @@ from moulton.tables.expressions import (
     lift,
 )
 from moulton.tables.failures import Narrowing, where_false, where_sound, where_there, where_true
-from moulton.tables.lookups import every_pass, largest, located, looked_up, taken
+from moulton.tables.lookups import every_pass, largest, located, looked_up, one_of, run_of, taken
 from moulton.tables.programs import Formula, Program
 from moulton.tables.shapes import NUMBER, TEXT, fills_its_axes, spread, whole
 
@@ -188,7 +188,13 @@ class Writer:
 
         # Whole rows or columns are picked, which is quicker than cell by cell.
         along = table.axes.index(axis)
-        source = program.call(taken, self.table(table), self.over(position.axes)._located(axis, position), str(along))
+        if not position.axes:
+            source = program.call(one_of, self.table(table), self.write(position), str(along))
+        elif isinstance(position, Table) and isinstance(position.formula, Counter):
+            source = program.call(run_of, self.table(table), self.table(position), str(along))
+        else:
+            places_along = self.over(position.axes)._located(axis, position)
+            source = program.call(taken, self.table(table), places_along, str(along))
         if (order := (*table.axes[:along], *position.axes, *table.axes[along + 1 :])) != expr.axes:
             source += f".transpose({tuple(map(order.index, expr.axes))})"
         return self._aligned(source, expr.axes)

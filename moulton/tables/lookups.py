@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 Located: TypeAlias = tuple[Any, Any]  # indexes from 0, and wherever they lie outside the table
 
+_OUTSIDE = "A position lies outside its table."
+
 
 def located(position: Any, size: int) -> Located:
     inside = (position >= 1) & (position <= size)
@@ -35,8 +37,23 @@ def looked_up(cells: Array, guards: Guards, *along: Located) -> Any:
 def taken(cells: Array, along: Located, axis: int) -> Any:
     indexes, outside = along
     if outside is not None:
-        raise FloatingPointError("A position lies outside its table.")
+        raise FloatingPointError(_OUTSIDE)
     return _as_cells(cells.take(indexes, axis))
+
+
+def one_of(cells: Array, position: float, axis: int) -> Any:
+    """The row or the column at one position."""
+    if not 1 <= position <= cells.shape[axis]:
+        raise FloatingPointError(_OUTSIDE)
+    return _as_cells(cells[(slice(None),) * axis + (int(position) - 1,)])
+
+
+def run_of(cells: Array, counter: Array, axis: int) -> Array:
+    """The rows or the columns at positions that count up by one. A block of rows may start at any."""
+    first, last = int(counter[0]), int(counter[-1])
+    if last > cells.shape[axis] or last - first + 1 != len(counter):
+        raise FloatingPointError("These positions are no run within the table.")  # so each is looked up
+    return cells[(slice(None),) * axis + (slice(first - 1, last),)]
 
 
 def _as_cells(found: Any) -> Any:

@@ -135,8 +135,16 @@ def test_lookups_by_row_by_cell_and_past_the_edge():
     np.testing.assert_array_equal(values[Table("", SALES.at({DAY: position(SHOP)}))], [1, 5])
     day_before = SALES.at({DAY: day - 1})
     np.testing.assert_array_equal(values[Table("", choose(day > 1, day_before, 9))], [[9, 1, np.nan], [9, 0, 5]])
-    with pytest.raises(FloatingPointError):
-        values[Table("", day_before)]
+    for past_the_edge in (day_before, SALES.at({DAY: 0}), SALES.at({DAY: 4}), PRICE.at({SHOP: day})):
+        with pytest.raises(FloatingPointError):
+            values[Table("", past_the_edge)]
+
+
+@pytest.mark.parametrize(("days", "expected"), [([2, 3], [20, 30]), ([1, 3], [10, 30])])
+def test_a_lookup_follows_the_positions_of_rows_that_were_cut_out(days, expected):
+    day = position(DAY)
+    values = Values({PRICE: [10, 20, 30], day: days}, {SHOP: 3, DAY: 2})
+    assert values[Table("", PRICE.at({SHOP: day}))].tolist() == expected
 
 
 def test_text_that_looks_like_python_stays_text():
