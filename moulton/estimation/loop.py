@@ -10,8 +10,9 @@ import numpy as np
 from moulton.estimation.grouping import group
 from moulton.estimation.job import Job
 from moulton.estimation.refusals import refuse
-from moulton.rasch.axes import CATEGORY, ITEM, ITERATION, PERSON
+from moulton.rasch.axes import CATEGORY, ITEM, ITERATION, OTHER, PERSON
 from moulton.rasch.iteration import CLASSIC_ITERATIONS, PLAIN_ITERATIONS, Iteration
+from moulton.rasch.screening import Round
 from moulton.rasch.thresholds import Drift
 from moulton.tables import Array, Axis, Chain, Table, Values
 from moulton.tables.blocks import BlockValues, is_long
@@ -42,10 +43,24 @@ def repeat(chain: Chain[Pass], values: Values, most: int | None = None) -> None:
 def screen(job: Job, values: Values) -> None:
     """Sets extreme scores aside, and refuses data that have no solution."""
     sample = job.analysis.sample
-    repeat(sample.screening.rounds, values)
+    rounds = sample.screening.rounds
+    for number in count(1):
+        if values[rounds[number].done]:
+            break
+        if not job.options.polytomous:  # with part marks, the categories in use can change as well
+            _carry_over(rounds[number], rounds[number + 1], number, values)
+    values.sizes[rounds.axis] = number
     repeat(sample.links.rounds, values)
     if np.isnan(values[sample.solvable]):
         refuse(job, values)
+
+
+def _carry_over(ended: Round, following: Round, number: int, values: Values) -> None:
+    """If no item was set aside in this round, the persons need no counting again, and the other way round."""
+    for axis, other in OTHER.items():
+        if not np.count_nonzero(values[ended.tally[other].out] == number):
+            tables = following.tally[axis].tables
+            values.known |= {tables[title]: values[table] for title, table in ended.tally[axis].tables.items()}
 
 
 def estimate(job: Job, progress: Progress = lambda: None) -> Values:
