@@ -31,7 +31,7 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'moulton' has no attribute {name!r}")
-    return getattr(import_module(f"moulton.{_HOMES[name]}"), name)
+    return globals().setdefault(name, getattr(import_module(f"moulton.{_HOMES[name]}"), name))
 
 
 def __dir__() -> list[str]:

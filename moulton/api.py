@@ -78,7 +78,7 @@ def fit(
         blank_is_wrong=reading.key is not None and reading.blank_is_wrong,
     )
     job = prepare(responses, options, reading, anchors, step_size, step_cap)
-    with progress_bar("Estimating", "iterations", wanted=responses.size > _LONG_WORK) as advance:
+    with progress_bar("Estimating", "iterations", wanted=job.responses.size > _LONG_WORK) as advance:
         values = estimate(job, advance)
     return Run(job, values, reading, source_of(data))
 

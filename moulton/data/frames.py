@@ -72,8 +72,7 @@ def _if_clean(frame: pd.DataFrame, options: Options) -> pd.DataFrame | None:
         return None
     doubtful = (
         any(isinstance(name, str) and names_no_item(name) for name in frame.columns.tolist())
-        or kind_of_caption(str(frame.index[0]))
-        or kind_of_caption(str(frame.index[-1]))
+        or (frame.index.dtype.kind == "O" and any(kind_of_caption(str(frame.index[end])) for end in (0, -1)))
         or far_code(used) is not None
         or (9 in used and options.model == "partial-credit" and any(has_lone_nine(set(v)) for v in values.T))
     )

@@ -24,6 +24,11 @@ def test_any_column_type(marks, dtype):
     assert not given.attrs
 
 
+def test_a_gap_among_categories_stays_a_gap_beside_whole_numbers(marks):
+    given = pd.DataFrame({"a": [1, 0, 1], "b": pd.Categorical([None, 1, 0], categories=[0, 1])})
+    assert marks(as_responses(given)) == "1. 01 10"
+
+
 @pytest.mark.parametrize("data", [ROWS, np.array(ROWS, float), np.ma.masked_invalid(np.array(ROWS, float))])
 def test_arrays_and_lists_are_numbered_from_one(marks, data):
     frame = as_responses(data)
