@@ -11,6 +11,7 @@ import pandas as pd
 from moulton.errors import DataError
 from moulton.estimation.job import Job
 from moulton.estimation.loop import MOST_SEARCH_ROUNDS, repeat, screen
+from moulton.memory import keep_freed_memory
 from moulton.rasch.analysis import analysis_for
 from moulton.rasch.axes import ITEM, PERSON
 from moulton.rasch.faults import Cases
@@ -65,9 +66,12 @@ def check_size(name: str, persons: int, items: int) -> None:
 def solve(job: Job, name: str) -> Solved:
     persons, items = job.shape
     check_size(name, persons, items)
+    if persons * items > _LARGE:
+        keep_freed_memory()
     inputs, entries = job.inputs(), SAMPLE.entries
-    # The reader has checked the marks already.
+    # The reader has checked the marks already, and these methods take no anchors.
     inputs[entries.marks] = inputs[entries.responses]
+    inputs |= {entries.anchors: job.anchors, SAMPLE.screening.anchors_used: 0, SAMPLE.anchors_idle: 0}
     values = Values(inputs, {**job.sizes, SCORE: items + 1, PARTNER: items, PIVOT: items})
     if not values.has_blanks(entries.marks):  # spares counting each person's marks
         values.supply({SAMPLE.tallies.missing: 0})
@@ -77,8 +81,8 @@ def solve(job: Job, name: str) -> Solved:
             values = _solve_marginal(method, values)
         else:
             screen(job, values)
-            if isinstance(method, Conditional) and method.asked:
-                values = _in_booklets(method, method.asked, values)
+            if isinstance(method, Conditional):
+                values = _grouped(method, values)
             _iterate(method, values)
     except FloatingPointError as error:
         raise DataError(f"The items lie too far apart for {name.upper()}'s arithmetic. Use JMLE.") from error
@@ -120,10 +124,14 @@ def _iterate(method: AnyMethod, values: Values) -> None:
     values.supply({method.used: number})
 
 
-def _in_booklets(method: Conditional, asked: Table, values: Values) -> Values:
-    """Groups the persons who were kept by the items that they met, and by score."""
-    scores = values[SAMPLE.score[PERSON]]
-    kept = ~np.isnan(scores)
+def _grouped(method: Conditional, values: Values) -> Values:
+    """Groups the persons who were kept by score, and with missing marks by the items that they met as well."""
+    verdict = SAMPLE.screening.verdict[PERSON]
+    kept = values[verdict.kept] > 0
+    scores = values[verdict.score][kept].astype(int)
+    if not method.asked:  # one pass through the persons, where the workbook makes one for each score
+        values.known[method.persons_at] = np.bincount(scores, minlength=values.sizes[SCORE]).astype(float)
+        return values
     met = ~np.isnan(values[SAMPLE.observed][:, kept])
     booklet, _ = pd.factorize(np.array([row.tobytes() for row in np.packbits(met, axis=0).T], dtype=object))
     items, booklets = len(met), booklet.max() + 1
@@ -134,8 +142,8 @@ def _in_booklets(method: Conditional, asked: Table, values: Values) -> Values:
         )
     sets, persons = np.zeros((items, booklets)), np.zeros((items + 1, booklets))
     sets[:, booklet] = met
-    np.add.at(persons, (scores[kept].astype(int), booklet), 1)
-    supplied: dict[Any, Any] = {asked: sets, method.persons_at: persons}
+    np.add.at(persons, (scores, booklet), 1)
+    supplied: dict[Any, Any] = {method.asked: sets, method.persons_at: persons}
     grouped = BlockValues(supplied, {**values.sizes, BOOKLET: booklets}, None, BOOKLET, items * (items + 1))
     grouped.known |= values.known
     return grouped

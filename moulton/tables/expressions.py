@@ -149,7 +149,7 @@ class Table(Expr):
     ) -> None:
         """`blank_with` names the tables whose blanks it shares, where inferring them would pile up without end.
 
-        `same_as` holds its numbers already, so that only a spreadsheet or an explanation needs the formula.
+        `same_as` gives the same numbers sooner, so that only a spreadsheet or an explanation needs the formula.
         """
         self.formula, self.same_as = lift(formula), same_as
         super().__init__([self.formula], text=self.formula.text)

@@ -10,7 +10,7 @@ from moulton.rasch.faults import Cases, typing_faults
 from moulton.rasch.sample import Sample
 from moulton.rasch.stride import Stride, needed_after, push
 from moulton.rasch.sums import total_size
-from moulton.tables import Axis, Chain, Expr, Table, cases, flag, greatest, join
+from moulton.tables import Axis, Chain, Expr, Table, cases, choose, flag, greatest, join
 
 Named: TypeAlias = dict[str, Table]
 
@@ -49,7 +49,9 @@ class Pass:
         self.gap = Table("Total gap", gap, "The items' residual sums added, ignoring signs.", digits=6)
         self.largest_step = Table("Largest step", largest([step for step, _ in steps]).given(self.live), digits=6)
         close = greatest(self.gap, self.largest_step) < TOLERANCE
-        self.done = finished(close if lost is None else close | lost)
+        # Most iterations have one residual sum that is too large by itself, which is sooner seen.
+        at_a_glance = choose(abs(steps[0][1]).max().given(self.live) < TOLERANCE, flag(close), 0)
+        self.done = finished(close, at_a_glance) if lost is None else finished(close | lost)
         self.push = Table("Push", push(steps, steps).given(self.live), "Steps times residual sums.", digits=6)
         if before and self.number > PLAIN_ITERATIONS:
             self.stride = Stride(self, before, unfinished=self.done.equals(0), cap=STEP_CAP)
@@ -73,8 +75,8 @@ def largest(steps: list[Table]) -> Expr:
     return reduce(greatest, sizes)
 
 
-def finished(condition: Expr) -> Table:
-    return Table("Finished", flag(condition), "1 once more iterations would not help.", digits=0)
+def finished(condition: Expr, same_as: Expr | None = None) -> Table:
+    return Table("Finished", flag(condition), "1 once more iterations would not help.", digits=0, same_as=same_as)
 
 
 def entry_faults(entries: Entries) -> Cases:

@@ -7,7 +7,6 @@ A neighbour is a table seen from a row or a column away: it has values, but no c
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
 from operator import itemgetter
 from typing import Any, TypeAlias
 
@@ -88,8 +87,8 @@ def _moved_down(top: Array, rows: Array) -> Array:
 
 def _along_the_scores(rule: Rule, upward: Array, downward: Array) -> tuple[Array, Array]:
     """One loop serves both, since its length is what takes the time."""
-    items = len(upward)
-    factors = np.concatenate([upward, downward[:, ::-1]]).swapaxes(0, 1)
-    _, *columns = accumulate(factors, rule, initial=0.0)
-    cells = np.array(columns).swapaxes(0, 1)
+    items, before = len(upward), 0.0
+    cells = np.concatenate([upward, downward[:, ::-1]])  # factors, until each column is reached
+    for column in cells.swapaxes(0, 1):
+        column[...] = before = rule(before, column)
     return cells[:items], cells[items:, ::-1]
