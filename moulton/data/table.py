@@ -146,13 +146,17 @@ def joined_cells(columns: Sequence[Column]) -> list[str]:
 
 def rows_named(column: Column, numbers: Iterable[int]) -> str:
     """`row 4` or `rows 4, 9`, as the file has them."""
-    places = [column_letters(int(n)) if column.transposed else n for n in numbers]
+    places = _as_in_the_file(column, numbers)
     return f"{'column' if column.transposed else 'row'}{'s' * (len(places) > 1)} {listed(places)}"
 
 
 def skip_option(column: Column, numbers: Iterable[int]) -> str:
     """What leaves these rows out: by letter, if they are the file's columns."""
-    return "--skip " + ",".join(column_letters(int(n)) if column.transposed else str(n) for n in numbers)
+    return "--skip " + ",".join(_as_in_the_file(column, numbers))
+
+
+def _as_in_the_file(column: Column, numbers: Iterable[int]) -> list[str]:
+    return [column_letters(int(n)) if column.transposed else str(n) for n in numbers]
 
 
 def select(columns: Sequence[Column], wanted: Sequence[str], option: str) -> list[Column]:

@@ -33,30 +33,32 @@ class Finishing(Protocol):
 Pass = TypeVar("Pass", bound=Finishing)
 
 
-def repeat(chain: Chain[Pass], values: Values, most: int | None = None) -> None:
+def repeat(
+    chain: Chain[Pass], values: Values, most: int | None = None, after: Callable[[int], None] | None = None
+) -> None:
+    """`after` is given the number of each pass that another will follow."""
     for number in count(1):
         if values[chain[number].done] or number == most:
             values.sizes[chain.axis] = number
             return
+        if after:
+            after(number)
 
 
 def screen(job: Job, values: Values) -> None:
     """Sets extreme scores aside, and refuses data that have no solution."""
     sample = job.analysis.sample
     rounds = sample.screening.rounds
-    for number in count(1):
-        if values[rounds[number].done]:
-            break
-        if not job.options.polytomous:  # with part marks, the categories in use can change as well
-            _carry_over(rounds[number], rounds[number + 1], number, values)
-    values.sizes[rounds.axis] = number
+    # With part marks nothing carries over, as the categories in use can change as well.
+    repeat(rounds, values, after=None if job.options.polytomous else partial(_carry_over, rounds, values))
     repeat(sample.links.rounds, values)
     if np.isnan(values[sample.solvable]):
         refuse(job, values)
 
 
-def _carry_over(ended: Round, following: Round, number: int, values: Values) -> None:
+def _carry_over(rounds: Chain[Round], values: Values, number: int) -> None:
     """If no item was set aside in this round, the persons need no counting again, and the other way round."""
+    ended, following = rounds[number], rounds[number + 1]
     for axis, other in OTHER.items():
         if not np.count_nonzero(values[ended.tally[other].out] == number):
             tables = following.tally[axis].tables

@@ -46,7 +46,7 @@ def check_side_by_side(table: Table, options: Options) -> None:
     """Stop where a second column of names, with other names in it, starts a second class."""
     named = [column for column in table.columns if FULL_NAME.fullmatch(heading(column.name))]
     for first, other in () if options.items or options.ignore else pairwise(named):
-        apart = (other.position or 0) - (first.position or 0) > 2
+        apart = other.number - first.number > 2
         if apart and other.name == first.name and any(other.sample()) and other.sample() != first.sample():
             raise DataError(
                 f"There are two columns headed {first.name}, with different persons. Put the second class beneath the "

@@ -49,9 +49,12 @@ class Pass:
         self.gap = Table("Total gap", gap, "The items' residual sums added, ignoring signs.", digits=6)
         self.largest_step = Table("Largest step", largest([step for step, _ in steps]).given(self.live), digits=6)
         close = greatest(self.gap, self.largest_step) < TOLERANCE
-        # Most iterations have one residual sum that is too large by itself, which is sooner seen.
-        at_a_glance = choose(abs(steps[0][1]).max().given(self.live) < TOLERANCE, flag(close), 0)
-        self.done = finished(close, at_a_glance) if lost is None else finished(close | lost)
+        if lost is None:
+            # Most iterations have one residual sum that is too large by itself, which is sooner seen.
+            could_be_close = abs(steps[0][1]).max().given(self.live) < TOLERANCE
+            self.done = finished(close, same_as=choose(could_be_close, flag(close), 0))
+        else:
+            self.done = finished(close | lost)
         self.push = Table("Push", push(steps, steps).given(self.live), "Steps times residual sums.", digits=6)
         if before and self.number > PLAIN_ITERATIONS:
             self.stride = Stride(self, before, unfinished=self.done.equals(0), cap=STEP_CAP)
