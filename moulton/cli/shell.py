@@ -101,6 +101,7 @@ def run_from(data: Path, given: dict[str, Any], check: Callable[[int, int], None
     from moulton.results.sources import anchors_from
     from moulton.run.anchoring import scale_of
     from moulton.run.changing import codes_in
+    from moulton.words.anchors import HEADING
 
     given = {name: value for name, value in given.items() if value is not None}
     if "anchors" in given:
@@ -111,7 +112,7 @@ def run_from(data: Path, given: dict[str, Any], check: Callable[[int, int], None
     if check:
         check(*responses.marks.shape)
     run = moulton.fit(responses, **given)
-    if "anchors" in given and (used := run.reading.get("Anchors")):
+    if "anchors" in given and (used := run.reading.get(HEADING)):
         click.echo(used, err=True)
     return run
 

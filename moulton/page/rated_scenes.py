@@ -16,7 +16,7 @@ def _listing(axis: Axis, about: str, edges: Sequence[Edge], *figures: Table) -> 
 
 
 def _row_score(joint: Joint) -> Edge:
-    return Edge(joint.sample.row_totals[joint.sample.score[PERSON].title], title="Row total")
+    return Edge(joint.sample.row_totals[joint.sample.score[PERSON]], title="Row total")
 
 
 def start_scene(joint: Joint, top: int) -> Scene:
@@ -37,7 +37,7 @@ def iteration_scenes(joint: Joint, step: Iteration, top: int) -> list[Scene]:
             scene,
             caption=scene.caption if step.stride else caption,
             views=_views(scene, joint, step),
-            steps=_steps(scene, step, plain.step_words),
+            steps=_steps(plain),
             starts_from=scene.starts_from | {RATER.name: step.starts_from[RATER]},
         )
     ]
@@ -70,11 +70,12 @@ def _views(scene: Scene, joint: Joint, step: Iteration) -> dict[str, Sequence[Pa
     return views | {name: charts for name, charts in scene.views.items() if name not in views}
 
 
-def _steps(scene: Scene, step: Iteration, rule: str) -> list[Reveal]:
+def _steps(plain: scenes.IterationScene) -> list[Reveal]:
     """In place of the plain Sums and Update: the rows and columns, and then each side in turn."""
+    step, rule = plain.step, plain.step_words
     assert step.raters and step.rater_update
     rows, items, update, raters = step.row_sums, step.items, step.update, step.rater_update
-    severity, names = step.starts_from[RATER], [one.name for one in scene.steps]
+    severity = step.starts_from[RATER]
 
     def gathered(axis: Axis) -> list[Table]:
         shown = "residual_sum", "variance_sum", "expected_score", "step", "step_taken", "moved", "new_measure"
@@ -82,7 +83,7 @@ def _steps(scene: Scene, step: Iteration, rule: str) -> list[Reveal]:
 
     centring = "put the anchors back in place" if step.raters.held else "put the average rater at 0"
     before = [
-        *scene.steps[: names.index("Sums")],
+        *plain.opening_steps(),
         Reveal(
             "Sums",
             "Add along each row and down each column. A row is one person, as marked by one rater.",
@@ -113,6 +114,6 @@ def _steps(scene: Scene, step: Iteration, rule: str) -> list[Reveal]:
             update.new_ability,
             update.moved,
         ),
-        *scene.steps[names.index("Centre") :],
+        *plain.closing_steps(),
     ]
     return [replace(one, rater=severity) for one in before] + [replace(one, rater=raters.new_severity) for one in after]

@@ -113,7 +113,7 @@ class IterationScene:
         sums = "Add along each row and down each column. At the solution, every residual sum is 0."
         update = f"Each step is {self.step_words}: added for a person, subtracted for an item."
         steps = [
-            *self._charts_steps(step.model, step.residual, step.ability, self._opening),
+            *self.opening_steps(),
             Reveal("Sums", sums, [*self._sums(PERSON), *self._sums(ITEM)], step.ability, step.difficulty),
             Reveal(
                 "Update",
@@ -122,7 +122,7 @@ class IterationScene:
                 step.update.new_ability,
                 step.update.moved,
             ),
-            *self._closing_steps(),
+            *self.closing_steps(),
         ]
         caption = "Whoever scored more than expected moves up. An item answered better than expected moves down."
         if step.stride:
@@ -134,7 +134,7 @@ class IterationScene:
         sums = "Add along each row. At the solution, every residual sum is 0."
         update = f"Add to each ability its step, {self.step_words}. The items wait."
         steps = [
-            *self._charts_steps(step.model, step.residual, step.ability, self._opening),
+            *self.opening_steps(),
             Reveal("Sums", sums, self._sums(PERSON), step.ability, step.difficulty),
             Reveal("Update", update, self._update(PERSON), step.update.new_ability, step.difficulty),
         ]
@@ -150,16 +150,16 @@ class IterationScene:
             *self._charts_steps(charts, half.residual, ability, "Start again, from the new abilities."),
             Reveal("Sums", sums, self._sums(ITEM), ability, step.difficulty),
             Reveal("Update", update, self._update(ITEM), ability, step.update.moved),
-            *self._closing_steps(),
+            *self.closing_steps(),
         ]
         withheld = [*self._sums(PERSON), *self._update(PERSON)]
         caption = "The charts are rebuilt from the new abilities, and then the items move."
         return replace(self._scene(caption, steps, charts, half.residual, ability, withheld), half="items")
 
-    @property
-    def _opening(self) -> str:
-        source = "the first guesses" if self.step.number == 1 else "the measures that the last iteration ended with"
-        return f"Start from the marks and from {source}."
+    def opening_steps(self) -> list[Reveal]:
+        step = self.step
+        source = "the first guesses" if step.number == 1 else "the measures that the last iteration ended with"
+        return self._charts_steps(step.model, step.residual, step.ability, f"Start from the marks and from {source}.")
 
     @property
     def step_words(self) -> str:
@@ -193,7 +193,7 @@ class IterationScene:
             Reveal(name, caption, [table], ability, self.step.difficulty) for name, (caption, table) in said.items()
         ]
 
-    def _closing_steps(self) -> list[Reveal]:
+    def closing_steps(self) -> list[Reveal]:
         step = self.step
         ends = step.update.new_ability, step.update.new_difficulty
         centre = "Shift all the items alike, so that " + (

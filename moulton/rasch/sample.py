@@ -12,6 +12,7 @@ from moulton.rasch.sums import out_of
 from moulton.rasch.tallies import Tallies
 from moulton.tables import Axis, Expr, Table, flag, when
 
+Margins = dict[Axis, Table]
 _AMONG = {PERSON: "on items kept", ITEM: "by persons kept", RATER: "on items kept"}
 
 
@@ -62,32 +63,36 @@ class Sample:
         )
         self.observed = Table("Observed", self.points.unless_blank(*lines), about, digits=0)
 
-        def margin(title: str, axis: Axis, total: Expr, about: str) -> Table:
-            if design.sides[axis].member:
-                rows = self.row_totals.setdefault(title, Table(title, total.unless_blank(lines[0]), about, digits=0))
-                total, about = design.sides[axis].add(rows, title), f"The sum over this {axis.name}'s rows."
-            return Table(title, total.unless_blank(self.taking_part[axis]), about, digits=0)
+        self.score, self.possible, self.fewest = Margins(), Margins(), Margins()
+        self.row_totals: dict[Table, Table] = {}  # with raters, what each margin of persons or raters gathers
+
+        def margin(kind: Margins, axis: Axis, title: str, total: Expr, plainly: Expr, about: str) -> None:
+            side = design.sides[axis]
+            if not side.member:
+                kind[axis] = Table(title, total.unless_blank(self.taking_part[axis]), about, digits=0).told_as(plainly)
+                return
+            if PERSON in kind:  # the raters gather the same rows
+                rows = self.row_totals[kind[PERSON]]
+            else:
+                rows = Table(title, total.unless_blank(lines[0]), about, digits=0).told_as(plainly)
+            about = f"The sum over this {axis.name}'s rows."
+            kind[axis] = Table(title, side.add(rows, title).unless_blank(self.taking_part[axis]), about, digits=0)
+            self.row_totals[kind[axis]] = rows
 
         noun = "Points" if options.polytomous else "Score"
-        self.score, self.possible, self.fewest = {}, {}, {}
-        self.row_totals: dict[str, Table] = {}  # with raters
         for axis, side in design.sides.items():
             along = side.along
             kept = [self.taking_part[along] > 0]
             score, most = points.sum(along, where=kept), out_of(points, self.scale.highest, along, kept)
             if options.polytomous:
                 fewest = out_of(points, self.scale.lowest, along, kept)
-                self.fewest[axis] = margin("At least", axis, fewest, "With every mark in the lowest category in use.")
+                plainly = self._total_if_each_were(self.scale.lowest, along)
+                margin(self.fewest, axis, "At least", fewest, plainly, "With every mark in the lowest category in use.")
             owner = design.row if side.member else axis
             marks = f"this {owner.name}'s marks, leaving out blanks and any {along.name} set aside."
-            self.score[axis] = margin(f"{noun} {_AMONG[axis]}", axis, score, f"The sum of {marks}")
-            self.possible[axis] = margin("Out of", axis, most, f"The most points possible on {marks}")
-            told = {self.score[axis]: self.observed.sum(along)}
-            told[self.possible[axis]] = self._total_if_each_were(self.scale.highest, along)
-            if options.polytomous:
-                told[self.fewest[axis]] = self._total_if_each_were(self.scale.lowest, along)
-            for table, plainly in told.items():
-                (self.row_totals[table.title] if side.member else table).told_as(plainly)
+            margin(self.score, axis, f"{noun} {_AMONG[axis]}", score, self.observed.sum(along), f"The sum of {marks}")
+            plainly = self._total_if_each_were(self.scale.highest, along)
+            margin(self.possible, axis, "Out of", most, plainly, f"The most points possible on {marks}")
 
     def _total_if_each_were(self, points: Table | int, along: Axis) -> Expr:
         marks = self.observed.count(along)

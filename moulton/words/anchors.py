@@ -8,14 +8,14 @@ from moulton.rasch.analysis import Analysis
 from moulton.rasch.axes import ITEM
 from moulton.tables import Input, Table, join
 
-ANCHORS = "anchors"
+ANCHORS, HEADING = "anchors", "Anchors"  # the topic, and its key in a run's reading
 AS_GIVEN = Input("Anchors as given", text=True)
 
 
 def anchors_sentence(analysis: Analysis) -> Table:
     assert analysis.entries.anchors
     held, items = analysis.entries.anchors.difficulty.count(), analysis.figures[ITEM].count.count()
-    return Table("Anchors", join("Anchored: ", held, " of the ", items, " items. ", AS_GIVEN))
+    return Table(HEADING, join("Anchored: ", held, " of the ", items, " items. ", AS_GIVEN))
 
 
 def as_given(common: Sequence[str], absent: Sequence[str], labels: Sequence[str]) -> str:

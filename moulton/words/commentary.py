@@ -38,7 +38,7 @@ class Commentary:
         self.conventions = conventions(method)
         self.status = state(method, in_workbook=False)
         self.notes = self.reading.note | ({RATER: raters.note(analysis)} if analysis.habits else {})
-        self._finding = made_once(lambda topic: TOPICS[topic](analysis))
+        self.finding = made_once(lambda topic: TOPICS[topic](analysis))
         self.columns = {axis: self._columns(axis) for axis in analysis.figures}
 
     @cached_property
@@ -48,7 +48,7 @@ class Commentary:
 
     def sentences(self, topics: Collection[str]) -> list[Table]:
         """What every reading says, and then a sentence for each of these topics."""
-        return [*self.reading.sentences, *(self._finding(topic) for topic in TOPICS if topic in topics)]
+        return [*self.reading.sentences, *(self.finding(topic) for topic in TOPICS if topic in topics)]
 
     def _columns(self, axis: Axis) -> Named:
         """By the names that they have in Python."""

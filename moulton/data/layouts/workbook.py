@@ -99,6 +99,7 @@ def results_shown(data: bytes) -> Shown | None:
     measures = [value for value in map(number, book.cells("ItemMeasures")) if value is not None]
     telling = {"PopulationMean": "mmle", "LogLikelihood": "cmle", "StepSize": "jmle"}
     method = next((method for name, method in telling.items() if name in names), None)
+    # Stored files have no other sign of this. It only says which method to try first: the measures decide.
     compares_methods = (place := names["ItemMeasures"]) and place.sheet == "Comparison"
     return Shown("".join(book.cells("Status")), measures, method or ("jmle" if compares_methods else "prox"))
 

@@ -83,13 +83,13 @@ def _main(sheet: Sheet, newton: Newton, status: Table) -> None:
 
     top, slope, bend = _pictures(newton)
     sheet.charts += [(top, picture_area(row, 1, 5, 16)), (slope, picture_area(row, 6, _RIGHT - 2, 16))]
-    typed = [newton.discrimination, newton.guessing]
+    typed = {"Discrimination": newton.discrimination, "Guessing": newton.guessing}
     marks = [newton.data.mark, newton.data.held] if newton.axis is PERSON else []
     row = heading(sheet, row + 17, "The items", "Discrimination 1 and guessing 0 make the Rasch model.", _RIGHT)
     below = panels.grid(sheet, row, 1, None, ITEM, below=marks, titles={newton.data.held: "Held difficulty"}).bottom
-    for row, one in enumerate(typed, below + 1):
+    for row, (name, one) in enumerate(typed.items(), below + 1):
         sheet.text(row, 1, one.cells.title, styles.ROW_HEADER)
-        book.names[one.cells.title] = sheet.put(one.cells, row, 2, styles.TYPED, across=ITEM)
+        book.names[name] = sheet.put(one.cells, row, 2, styles.TYPED, across=ITEM)
         _validate(sheet, one)
 
     caption = "Newton's step = slope ÷ (−curvature). Under the Rasch model that is the residual sum ÷ the variance sum."

@@ -25,9 +25,7 @@ class RatedSheets(JointSheets):
 
     def margins(self) -> Margins:
         margins, sample = super().margins(), self.method.sample
-        totals = [
-            sample.row_totals[table.title] for table in margins.tables[PERSON] if table.title in sample.row_totals
-        ]
+        totals = [sample.row_totals[table] for table in margins.tables[PERSON] if table in sample.row_totals]
         tables = {**margins.tables, PAIR: [sample.taking_part[PAIR], *MEMBER.values(), *totals]}
         for axis in MEMBER:
             kept, *others = tables[axis]

@@ -83,7 +83,7 @@ def _contrasts(sheet: Sheet, plan: Plan, dif: Dif, curves: GroupCurves) -> None:
 
     left, right = area.right + 2, area.right + 1 + _CHART_COLUMNS
     sheet.widths |= {left - 1: 2} | dict.fromkeys(range(left, right + 1), 9)
-    finding = plan.job.words.sentences({"dif"})[-1]
+    finding = plan.job.words.finding("dif")
     news = Table("News", choose(same_text(finding, ""), plan.job.words.workbook_status, finding))
     panels.paragraph(sheet, 2, 1, right, news, _NEWS, length=longest_finding(plan))
     sheet.text(4, 1, "Compare", styles.ROW_HEADER)
@@ -102,9 +102,10 @@ def _contrasts(sheet: Sheet, plan: Plan, dif: Dif, curves: GroupCurves) -> None:
     terms = {table.title: table.about for table in tests}
     panels.banner(sheet, area.bottom + 2, 1, area.right, "What the columns mean")
     row = panels.meanings(sheet, area.bottom + 3, area.right, terms | _VERDICTS)
-    panels.figures(sheet, row + 1, 1, limits := [MODERATE_SIZE, LARGE_SIZE, dif.tests], value_columns=1)
-    for table in limits:
-        book.name(table, table.title + "Size" * (table is not dif.tests))
+    limits = {MODERATE_SIZE: "ModerateSize", LARGE_SIZE: "LargeSize", dif.tests: "Contrasts"}
+    panels.figures(sheet, row + 1, 1, list(limits), value_columns=1)
+    for table, defined in limits.items():
+        book.name(table, defined)
 
 
 def _picker(sheet: Sheet, typed: Input, column: int) -> Area:

@@ -10,7 +10,7 @@ from moulton.excel.shell import complete
 from moulton.excel.styles import RESULT_TAB
 from moulton.palette import GREY
 from moulton.rasch.axes import ITEM, PERSON
-from moulton.rasch.diagnostics.linking import CrossPlot, Link
+from moulton.rasch.diagnostics.linking import CrossPlot, Link, Pairs
 from moulton.tables import Axis, Input, Table, Values, position
 from moulton.words.linking import LINKED, LinkWords
 
@@ -33,7 +33,7 @@ def link_book(link: Link, words: LinkWords, values: Values, names: Sequence[str]
         sheet = book.add("Persons", RESULT_TAB)
         panels.title(sheet, "Persons", _PERSONS)
         own = [link.persons.difference, link.equated, link.gain, link.persons.joint_se, link.person_t]
-        _list(sheet, 4, PERSON, link.persons.typed, own)
+        _list(sheet, 4, PERSON, link.persons, own)
         sheet.frozen = (4, 0)
     complete(book, book.add("Workings", GREY))
     return book
@@ -50,7 +50,7 @@ def _link(sheet: Sheet, link: Link, words: LinkWords, names: Sequence[str], in_c
     first_figure = 5 + len(words.sentences)
     top = first_figure + len(figures) + 1
     own = [items.difference, link.used, link.drift, items.joint_se, link.t, words.note]
-    right = _list(sheet, top, ITEM, [link.leave_out, *items.typed], own)
+    right = _list(sheet, top, ITEM, items, own, link.leave_out)
     switches = book.names["LeftOut"] = book.blocks[link.leave_out][0]
     sheet.validations.append(Validation(switches.area, "whole", ("0", "1"), "Type 1, or clear the cell."))
     note = book.blocks[words.note][0].area
@@ -78,15 +78,16 @@ def _link(sheet: Sheet, link: Link, words: LinkWords, names: Sequence[str], in_c
     sheet.charts.append((pictures.cross_plot(CrossPlot(link, book.label_texts[ITEM])), area))
 
 
-def _list(sheet: Sheet, top: int, axis: Axis, typed: Sequence[Input], worked: Sequence[Table]) -> int:
+def _list(sheet: Sheet, top: int, axis: Axis, pairs: Pairs, worked: Sequence[Table], *switches: Input) -> int:
     """Returns its last column."""
+    typed = [*switches, *pairs.typed]
     sheet.text(top, 1, axis.name.capitalize(), styles.ROW_HEADER)
     panels.row_labels(sheet, axis, top + 1, 1)
     for column, table in enumerate([*typed, *worked], 2):
         panels.header(sheet, top, column, table.title, 17 if table.text else _WIDTH)
         style = panels.style_for(table, styles.TYPED if table in typed else styles.MARGIN)
         block = sheet.put(table, top + 1, column, style, down=axis)
-        if table in typed and table.digits:
-            lowest = 0 if table.title == "SE" else -_FURTHEST
+        if table in pairs.typed:
+            lowest = 0 if table in pairs.errors else -_FURTHEST
             sheet.validations.append(Validation(block.area, "decimal", (str(lowest), str(_FURTHEST)), "Type logits."))
     return column

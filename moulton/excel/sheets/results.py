@@ -11,6 +11,7 @@ from moulton.palette import GREY, signed_scale
 from moulton.rasch.axes import ITEM, PERSON, RATER
 from moulton.rasch.diagnostics.sorting import CONCERNS_LISTED, ORDER, ORDERS, chosen_order
 from moulton.tables import Axis, Table, flag
+from moulton.words.anchors import ANCHORS
 from moulton.words.before import with_old_fit, with_old_reliability
 
 _COLUMNS = ["measure", "se", "score", "infit", "outfit", "displacement", "change", "note"]
@@ -51,9 +52,9 @@ def fill(sheet: Sheet, plan: Plan) -> None:
     panels.status_line(sheet, plan.job.words.workbook_status, 2, 1, edge)
     lengths = {listing: _longest_listing(sheet, axis) for axis, listing in reading.lists.items()}
     lengths |= {said: lengths[reading.lists[ITEM]] for said in plan.job.sentences if said not in reading.sentences}
-    lengths |= {one: 40 + len(plan.job.anchors_given) for one in plan.job.sentences if one.title == "Anchors"}
+    lengths |= {plan.job.words.finding(ANCHORS): 40 + len(plan.job.anchors_given)} if ANCHORS in plan.job.topics else {}
     lengths |= {reading.categories: 300} if reading.categories else {}
-    lengths |= {plan.job.words.sentences({"dif"})[-1]: dif.longest_finding(plan)} if "dif" in plan.job.topics else {}
+    lengths |= {plan.job.words.finding("dif"): dif.longest_finding(plan)} if "dif" in plan.job.topics else {}
     for line, sentence in enumerate(plan.job.sentences, 3):
         sheet.text(line, 1, sentence.title, replace(_SENTENCE, bold=True, wrap=False))
         if sentence is reading.reliability and plan.solved:

@@ -40,6 +40,7 @@ class Pairs:
         self.label = Input(axis.name.capitalize(), axis, text=True)
         self.typed = [Input(title, axis, digits=2) for title in ("First", "SE", "Second", "SE")]
         self.first, first_se, self.second, second_se = self.typed
+        self.errors = first_se, second_se
         self.difference = Table(
             "Difference", _if_numbers(self.first, self.second, self.first - self.second), "First minus second."
         )
