@@ -18,6 +18,8 @@ RESPONSES = [
     *(f"{row.split(',')[0]},{item},{row.split(',')[n]}" for row in MARKS[1:] for n, item in enumerate("xyz", 1)),
 ]
 WINSTEPS = ["NI=3", "ITEM1=1", "NAME1=5", "CODES=01", "&END", "Q1", "Q2", "Q3", "END NAMES", "110 A", "010 B", "101 C"]
+NAMESAKES = ["Name,Q1,Q2,Q3,Date", "Ann,1,1,0,2026-03-02", "Bo,0,1,0,2026-03-02", "Ann,1,0,1,2026-03-09"]
+BY_RATER = ["Total,Judge,Q1,Q2,Q3", "Ann,Lee,1,1,0", "Ann,Kim,0,1,0", "Bo,Lee,1,0,1"]
 KEY_ABOVE = [CHOICES[0], "Key,A,B,C"]
 
 
@@ -49,6 +51,10 @@ CASES = [
     (beside([MARKS[0], "Out of,1,1,1", *MARKS[1:]], "Q4", "", *"101"), {}, "no full marks", {"items": "Q1:Q3"}),
     (WINSTEPS, {"group": "Set"}, "no such column", {"group": None}),
     (WINSTEPS, {"rater": "Judge"}, "no such column", {"rater": None}),
+    (MARKS, {"items": "Q1:Q9"}, "not a column", {"items": "Q1:Q3"}),
+    ([*MARKS, "Di,1,1,1"], {"skip": "last"}, "takes numbers or ranges", {"skip": "5"}),
+    (NAMESAKES, {}, "only a single name matches", {"id": "Name,Date"}),
+    (BY_RATER, {"rater": "Judge", "items": "Q1:Q3"}, "Name it with --id", {"id": "Total"}),
     (MARKS, {"header": 9}, "--header names row 9", {"header": 1}),
     (MARKS, {"items": "Q1"}, "Only one item", {"items": "Q1:Q3"}),
     (RESPONSES, {"id": "Wer,Was"}, "Only one item", {"id": None, "long": "Wer,Was,Punkte"}),
