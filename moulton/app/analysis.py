@@ -3,15 +3,14 @@
 import json
 from dataclasses import replace
 from functools import lru_cache
-from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from moulton.app.findings import findings
 from moulton.app.reading_view import reading_view
 from moulton.app.samples import sample_file
+from moulton.app.zips import zipped
 from moulton.data import Responses
 from moulton.data.limits import check_bytes
 from moulton.data.preview import Preview, preview
@@ -64,7 +63,7 @@ def output(kind: str, name: str, data: bytes, options: Options, dimensions: bool
     run, stem = Run(*_estimated(*given, dimensions)), Path(name).stem
     with TemporaryDirectory() as folder:
         if kind == "tables":
-            return {"name": f"{stem}-tables.zip", "data": _zipped(run.to_csv(folder))}
+            return {"name": f"{stem}-tables.zip", "data": zipped(sorted(run.to_csv(folder).iterdir()))}
         write, suffix = {"workbook": (run.to_excel, "xlsx"), "page": (run.to_html, "html")}[kind]
         return {"name": f"{stem}-jmle.{suffix}", "data": write(Path(folder, f"made.{suffix}")).read_bytes()}
 
@@ -91,10 +90,3 @@ def _estimated(data: bytes, options: str, name: str, dimensions: bool) -> tuple[
     job = with_dimensions(job) if dimensions else job
     with progress_bar("Estimating", "iterations") as advance:
         return job, estimate(job, advance)
-
-
-def _zipped(folder: Path) -> bytes:
-    with ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED) as archive:
-        for file in sorted(folder.iterdir()):
-            archive.write(file, file.name)
-    return packed.getvalue()

@@ -55,7 +55,7 @@ def findings(job: Job, values: Values) -> dict[str, Any]:
 def _diagnostics(job: Job, values: Values, run: Run, sections: Sections) -> dict[str, Listing]:
     found = {}
     if len(job.groups) > 1:
-        found["dif"] = _only(DifSections(job, values).contrasts, _OF_DIF)
+        found["dif"] = DifSections(job, values).contrasts.only(_OF_DIF)
     if DISTRACTORS in job.topics:
         found["distractors"] = distractor_listing(job, values, brief=True)
     if categories := sections.categories:
@@ -66,15 +66,11 @@ def _diagnostics(job: Job, values: Values, run: Run, sections: Sections) -> dict
     return found
 
 
-def _only(listing: Listing, names: tuple[str, ...]) -> Listing:
-    return Listing(listing.names, listing.rows, {n: listing.columns[n] for n in names if n in listing.columns})
-
-
 def _side(job: Job, values: Values, sections: Sections, axis: Axis) -> dict[str, Any]:
     listing, alarming = sections.sides[axis], job.analysis.concerns.alarming
     said = zip(listing.columns["status"].tolist(), listing.columns["note"].tolist(), strict=True)
     notes = ["; ".join(text for text in both if text and text != "estimated") for both in said]
-    shown = _only(listing, (*_OF_A_SIDE, "displacement"))
+    shown = listing.only((*_OF_A_SIDE, "displacement"))
     shown = Listing(shown.names, shown.rows, {**shown.columns, "note": np.array(notes, object)})
     red = {
         name: values[Table("Alarming", flag(alarming[table]))]
@@ -108,13 +104,11 @@ def _map(job: Job, values: Values) -> dict[str, Any] | None:
     picture, figures = Map(job.analysis, job.sizes), job.analysis.figures
     if np.isnan(values[picture.mean[PERSON]]):
         return None
-    named = {column.noun: column for axis, column in picture.columns.items() if axis is not PERSON}
-    named |= {f"Threshold {low}–{low + 1}": column for low, column in enumerate(picture.thresholds, job.codes[0])}
     return {
         "logits": [report.shown(logit, 1) for logit in values[picture.ruler.logit].tolist()],
         "persons": values[picture.columns[PERSON].count].astype(int).tolist(),
         "columns": [
             {"heading": heading, "cells": values[one.names(figures[one.axis].label, job.sizes[one.axis])].tolist()}
-            for heading, one in named.items()
+            for heading, one in picture.named_columns(job.codes[0]).items()
         ],
     }

@@ -65,8 +65,6 @@ def _redirect(opening: Token, closing: Token, lesson: str) -> None:
 def _embed(image: Token, folder: Path) -> None:
     name = str(image.attrs.pop("src"))
     path, image.attrs["id"] = folder / name, _address(name)  # a link to the picture leads here
-    if not path.exists():  # not drawn yet, so its description stands in
-        return
     with Image.open(path) as original:
         picture = original.convert("RGB")
     picture.thumbnail(_LARGEST_PICTURE)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moulton.data.cells import Values, values_of
-from moulton.data.grid import Column, Integers, Mask, joined_cells, numbered_in_order, rows_named
+from moulton.data.grid import Column, Integers, Mask, first_rows, joined_cells, numbered_in_order, rows_named
 from moulton.data.marks import Marks
 from moulton.data.options import ReadOptions
 from moulton.data.phrases import counted, stop
@@ -15,6 +15,7 @@ from moulton.data.times import readings_of
 from moulton.data.words import ATTEMPT, DATE, FIRST_NAME, TOTAL, heading, names_persons, number, token
 from moulton.errors import DataError, Remedy
 
+FIRST_OR_LAST = [Remedy(f"The {which} counts", {"attempt": which}) for which in ("first", "last")]
 NOBODY = {"", "0", "anonymous"}
 _OF_ONE_ATTEMPT = re.compile(r"\b(attempt|time|timestamp|date|duration|comments?|notes?|feedback|status)\b")
 
@@ -123,7 +124,7 @@ def counting(
         elif options.attempt == "best":
             sequence = sequence[np.argsort(-points[sequence], kind="stable")]
         kept = np.zeros(len(groups), dtype=bool)
-        kept[sequence[np.unique(groups[sequence], return_index=True)[1]]] = True
+        kept[sequence[first_rows(groups[sequence])]] = True
         return kept
 
     choices = [kept_by(times) for times in (readings_of(order) if order else [])]

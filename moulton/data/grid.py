@@ -179,6 +179,11 @@ def numbered_in_order(values: Iterable[Hashable]) -> Integers:
     return np.fromiter(map(_numbering().__getitem__, values), np.int64)
 
 
+def first_rows(numbers: Integers) -> Integers:
+    """Where each distinct number first stands, lowest number first."""
+    return np.unique(numbers, return_index=True)[1]
+
+
 def combinations(columns: Sequence[Column], within: Integers | None = None) -> Integers:
     """0, 1, 2… for each distinct combination of cells, in order of first appearance."""
     numbers = np.zeros(len(columns[0].codes), dtype=np.int64) if within is None else within

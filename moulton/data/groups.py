@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from moulton.data.grid import Column, Grid, Integers, select
+from moulton.data.grid import Column, Grid, Integers, first_rows, select
 from moulton.data.marks import Marks
 from moulton.data.options import ReadOptions
 from moulton.data.phrases import counted, listed, shortened, stop
@@ -31,7 +31,7 @@ def one_for_each_person(column: Column, persons: Integers) -> Column:
     """Of a table with one row a response, where the group may stand on only some of a person's rows."""
     keys = np.array(list(map(_key, column.texts)), dtype=object)[column.codes]
     filled = np.flatnonzero(keys != "")
-    rows = np.unique(persons, return_index=True)[1]
+    rows = first_rows(persons)
     rows[persons[filled]] = filled
     if len(others := filled[keys[filled] != keys[rows[persons[filled]]]]):
         cells = (column.address(int(row)) for row in (others[0], rows[persons[others[0]]]))

@@ -59,9 +59,8 @@ def without_private_answers(marks: Marks, options: ReadOptions) -> list[Item]:
     for item in marks.items:
         answers = answers_to(item, options)
         private = [answer for answer, _ in answers.most_common() if answer not in keys and _is_private(answer, options)]
-        is_lettered = all(
-            len(key) == 1 and key.isalpha() for key in accepted_by(item)
-        )  # among letters, only * can be read back
+        is_lettered = all(len(key) == 1 and key.isalpha() for key in accepted_by(item))
+        # Among letters, only * can be read back.
         stand_ins = {answer: "*" if is_lettered else f"(OTHER {n})" for n, answer in enumerate(private, 1)}
         texts = [stand_ins.get(choice_of(text), text) for text in item.column.texts]
         items.append(replace(item, column=replace(item.column, texts=texts)))

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from moulton.data.anchors import anchor_value
-from moulton.data.attempts import one_in_each
-from moulton.data.grid import Column, Grid, Integers, combinations, rows_named, select
+from moulton.data.attempts import FIRST_OR_LAST, one_in_each
+from moulton.data.grid import Column, Grid, Integers, combinations, first_rows, rows_named, select
 from moulton.data.groups import one_for_each_person
 from moulton.data.labels import numbered, text_labels
 from moulton.data.marks import Marks
@@ -66,7 +66,7 @@ def check_repeats(
         return
     column = apart[0]
     finer = combinations([column], keys)
-    firsts = np.unique(keys, return_index=True)[1][keys]
+    firsts = first_rows(keys)[keys]
     row = int((finer != finer[firsts]).argmax())
     # Each remedy also settles what the reader only guessed.
     is_index, items = who[0].position is None, [c.number for c in options.roles.having("item", "undecided")]
@@ -93,7 +93,7 @@ def check_repeats(
 
 def with_rater_cells(reading: Reading, marks: Marks, raters: Raters) -> Reading:
     """A workbook's switches and anchors."""
-    firsts = np.unique(raters.rater_of_row, return_index=True)[1]
+    firsts = first_rows(raters.rater_of_row)
 
     def filled(column: Column | None) -> dict[str, str]:
         cells = zip(raters.labels, column.cells(firsts), strict=True) if column else ()
@@ -122,17 +122,16 @@ def with_raters(marks: Marks, options: ReadOptions) -> tuple[Marks, Marks, Rater
     if pairs.max() + 1 < len(pairs):
         if options.attempt == "all" or not (options.attempt or marks.order):
             twice = rows_named(rater, rater.rows[pairs == np.bincount(pairs).argmax()])
-            ways = [Remedy(f"The {which} counts", {"attempt": which}) for which in ("first", "last")]
-            raise stop(f"The same person and rater have {twice}.", *ways)
+            raise stop(f"The same person and rater have {twice}.", *FIRST_OR_LAST)
         return with_raters(one_in_each(pairs, marks, rater, options), options)
     persons, raters = combinations(who), combinations([unspelled(rater)])
-    names = rater.cells(np.unique(raters, return_index=True)[1])
+    names = rater.cells(first_rows(raters))
     labels = numbered(len(names), "R") if options.anonymize else text_labels(names, "rater", marks.notes)
     marks.notes.append(f"Raters are in {rater.title}: {listed(labels)}.")
     label_of = dict(zip(unspelled(Column.of("", names, rater.rows)).texts, labels, strict=True))
     for text, key in zip(rater.texts, unspelled(rater).texts, strict=True):
         if key in label_of and text not in names:
             marks.notes.append(f"Took {'another spelling' if options.anonymize else text} for rater {label_of[key]}.")
-    each = marks.take(np.unique(persons, return_index=True)[1])
+    each = marks.take(first_rows(persons))
     each = replace(each, group=marks.group and one_for_each_person(marks.group, persons))
     return marks, each, Raters(labels, persons, raters)

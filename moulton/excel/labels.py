@@ -5,8 +5,6 @@ from textwrap import wrap
 
 from moulton.excel.layout import LINE_HEIGHT, Block, Sheet
 from moulton.excel.styles import varied
-from moulton.rasch.axes import PAIR
-from moulton.run.job import Job, as_text
 from moulton.tables import Axis, Input
 
 WIDEST = 36  # letters
@@ -15,12 +13,6 @@ UPRIGHT = 6  # letters that a narrow column can hold
 ROOM = "Nnnnnnnnnn Nnnnnnnnn"  # stands for a label that is not typed yet
 _BOLD_LETTER, _LETTER_ON_END, _LINE_ON_END = 1.1, 6, 2.6  # in digits; in points; in digits
 _LINES_FOR_ALL = 3  # a label may move to any row, but one very long question should not stretch them all
-
-
-def labels_shown(job: Job, axis: Axis) -> list[str]:
-    if axis is not PAIR:
-        return job.label_texts(axis)
-    return [" · ".join(map(as_text, pair)) for pair in job.labels(PAIR) if isinstance(pair, tuple)]
 
 
 def show_whole(sheet: Sheet, block: Block, axis: Axis, order: Iterable[float] = (), widest: int = WIDEST) -> None:

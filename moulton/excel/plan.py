@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from moulton.errors import DataError
-from moulton.excel.labels import labels_shown
 from moulton.excel.limits import check_shape, refuse_above
 from moulton.rasch.analysis import Analysis
 from moulton.rasch.axes import (
@@ -186,4 +185,4 @@ class Plan:
         return {self.row: person, ITEM: int(np.nanargmin(distance))}
 
     def typical_labels(self) -> dict[Axis, str]:
-        return {axis: labels_shown(self.job, axis)[at] for axis, at in self.typical_cell().items()}
+        return {axis: self.job.label_texts(axis)[at] for axis, at in self.typical_cell().items()}

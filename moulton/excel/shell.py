@@ -10,7 +10,7 @@ import numpy as np
 from moulton.data import FORMAT_VERSION
 from moulton.excel import panels, prompts
 from moulton.excel.export import save
-from moulton.excel.labels import ROOM, labels_shown
+from moulton.excel.labels import ROOM
 from moulton.excel.layout import Book, Sheet
 from moulton.excel.limits import check_size
 from moulton.excel.sheets import checks, choices, facet_lists, observed, recode, screening, start_here
@@ -42,7 +42,7 @@ class Shell:
         book.labels = {axis: position(axis, axis.name.capitalize()) for axis in sizes}
         book.labels |= {CATEGORY: POINTS, EVERY_SCORE: RAW_SCORE, NODE: NODE_NUMBER, job.method.axis: job.method.number}
         book.labels |= entries.labels
-        book.label_texts = {axis: [text or ROOM for text in labels_shown(job, axis)] for axis in entries.labels}
+        book.label_texts = {axis: [text or ROOM for text in job.label_texts(axis)] for axis in entries.labels}
         self.contents: dict[Sheet, str] = {}
         self._ranks: dict[Sheet, int] = {}
         self.first = self.add("Start here", NAVY)

@@ -159,7 +159,7 @@ class Joint(Method[Iteration]):
         self.thresholds = ThresholdStart(sample, sample.scale) if isinstance(sample.scale, CategoryScale) else None
         super().__init__(sample, sample.solvable, lambda number, before: Iteration(number, self, before), ITERATION)
         self.measure_history = {axis: self._history_of(axis) for axis in sample.options.design.sides}
-        self.ability_history, self.difficulty_history = self.measure_history[PERSON], self.measure_history[ITEM]
+        self.difficulty_history = self.measure_history[ITEM]
         self.solution = self._solution()
         self._measure_everyone()
 

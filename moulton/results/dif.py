@@ -52,6 +52,4 @@ class DifSections:
         return columns | {"ets": dif.ets, "ets_contrast": dif.ets_contrast, "verdict": verdict(dif)}
 
     def report(self, in_full: bool) -> dict[str, Listing]:
-        full = self.contrasts
-        brief = Listing(full.names, full.rows, {name: full.columns[name] for name in _IN_BRIEF})
-        return {"dif": full, "groups": self.groups} if in_full else {"dif": brief}
+        return {"dif": self.contrasts, "groups": self.groups} if in_full else {"dif": self.contrasts.only(_IN_BRIEF)}

@@ -85,8 +85,7 @@ def cross_plot(values: Values, picture: Picture) -> Figure:
 
 def wright_map(job: Job, values: Values) -> Figure:
     picture, labels = Map(job.analysis, job.sizes), job.analysis.entries.labels
-    columns = {f"{axis.name.capitalize()}s": one for axis, one in picture.columns.items() if axis is not PERSON}
-    columns |= {f"Threshold {low}–{low + 1}": column for low, column in enumerate(picture.thresholds, job.codes[0])}
+    columns = picture.named_columns(job.codes[0])
     width = 36 if picture.thresholds else 70  # characters
     names = [
         [fill(text, width) for text in values[one.names(labels[one.axis], job.sizes[one.axis])]]

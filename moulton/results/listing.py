@@ -1,6 +1,6 @@
 """Tables with their labels, ready to be printed, or to become DataFrames. Only that last step needs pandas."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, product
 from typing import TYPE_CHECKING, Any
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _OUTERMOST_FIRST = (BOOKLET, NODE, ITEM, OPTION, CATEGORY, EVERY_SCORE, PERSON, PAIR)
-_USERS_LABELS = ("person",), ("item",), ("rater",)
+USERS_LABELS = ("person",), ("item",), ("rater",)
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,10 @@ class Listing:
     def having(self, column: str) -> "Listing":
         return self.where(~np.isnan(self.columns[column]))
 
+    def only(self, names: Iterable[str]) -> "Listing":
+        """With those of these columns that it has, in this order."""
+        return replace(self, columns={name: self.columns[name] for name in names if name in self.columns})
+
     def frame(self) -> "pd.DataFrame":
         import pandas as pd
 
@@ -42,7 +46,7 @@ class Listing:
 def _index(names: tuple[str, ...], rows: Sequence[Any]) -> "pd.Index[Any]":
     import pandas as pd
 
-    if names in _USERS_LABELS:
+    if names in USERS_LABELS:
         return as_index(rows)
     return pd.MultiIndex.from_tuples(rows, names=names) if len(names) > 1 else pd.Index(rows, name=names[0])
 

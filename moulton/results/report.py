@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from moulton.data.phrases import shortened
-from moulton.results.listing import Listing
+from moulton.results.listing import USERS_LABELS, Listing
 from moulton.run.job import as_text as label_text
 from moulton.tables import Array
 
@@ -63,7 +63,7 @@ def column_text(name: str, values: Array, digits: int) -> list[str]:
 
 def table(listing: Listing, digits: int = 2) -> str:
     """Labels at the left, and any column that is not empty."""
-    corner = "" if listing.names in (("person",), ("item",), ("rater",)) else " ".join(listing.names)
+    corner = "" if listing.names in USERS_LABELS else " ".join(listing.names)
     labels = [corner, *(_short(label_text(label)) for label in islice(listing.rows, _MOST_ROWS))]
     columns = [_padded(labels, str.ljust)]
     for name, values in listing.columns.items():

@@ -2,10 +2,10 @@
 
 from moulton.rasch.analysis import Analysis
 from moulton.rasch.axes import ITEM
-from moulton.rasch.diagnostics.dif import LARGE, PAIR, Dif, dif_for
+from moulton.rasch.diagnostics.dif import GROUP_PAIR, LARGE, Dif, dif_for
 from moulton.rasch.diagnostics.groups import GROUP_NUMBER, GROUPS
-from moulton.rasch.diagnostics.sorting import CONCERN, order_along
-from moulton.tables import Expr, Table, cases, choose, fixed, join, made_once, position, present, when
+from moulton.rasch.diagnostics.sorting import foremost
+from moulton.tables import Expr, Table, cases, choose, fixed, join, made_once, present, when
 from moulton.words.reading import listed_by_severity
 
 CANNOT_TELL = "cannot tell"
@@ -32,10 +32,10 @@ def finding(analysis: Analysis) -> Table:
 
 
 def _mentions(analysis: Analysis, dif: Dif) -> Expr:
-    item = order_along(ITEM, dif.severity, position(CONCERN)).number
+    item = foremost(ITEM, dif.severity)
     pair = Table("Its pair", dif.worst_pair.at({ITEM: item}), digits=0)
-    contrast = Table("Its contrast", dif.pairs.contrast.at({PAIR: pair, ITEM: item}))
-    first, second = (name.at({PAIR: pair}) for name in dif.pairs.names)
+    contrast = Table("Its contrast", dif.pairs.contrast.at({GROUP_PAIR: pair, ITEM: item}))
+    first, second = (name.at({GROUP_PAIR: pair}) for name in dif.pairs.names)
     groups = choose(contrast > 0, join(first, " than for ", second), join(second, " than for ", first))
     label = analysis.figures[ITEM].label.at({ITEM: item})
     return join(label, " (", fixed(abs(contrast), 1), " logits harder for ", groups, ")").unless_blank(contrast)

@@ -3,8 +3,8 @@
 from moulton.rasch.analysis import Analysis
 from moulton.rasch.axes import ITEM, OPTION
 from moulton.rasch.diagnostics.distractors import LISTED, ROW, Suspects, distractors_for
-from moulton.rasch.diagnostics.sorting import CONCERN, order_along
-from moulton.tables import Table, choose, flag, join, made_once, position, when
+from moulton.rasch.diagnostics.sorting import foremost
+from moulton.tables import Table, choose, flag, join, made_once, when
 from moulton.words.reading import listed_by_severity
 
 DISTRACTORS = "distractors"  # the topic
@@ -24,7 +24,7 @@ class KeyWords:
         answer = {OPTION: Table("Most suspect row", row.max(OPTION).unless_blank(self.severity), digits=0)}
         said = join(analysis.figures[ITEM].label, " (", LISTED.at(answer), " ", self.note.at(answer), ")")
         mention = Table("Mention", said.unless_blank(self.severity))
-        self.worst = order_along(ITEM, self.severity, position(CONCERN)).number
+        self.worst = foremost(ITEM, self.severity)
         sentence = listed_by_severity(mention.at({ITEM: self.worst}), self.severity, _WHY, _NONE)
         self.sentence = Table("Distractors", sentence.unless_blank(analysis.method.solution.found))
 

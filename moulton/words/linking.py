@@ -6,8 +6,8 @@ from moulton.data.calibration import Calibration
 from moulton.data.phrases import counted, listed
 from moulton.rasch.axes import ITEM
 from moulton.rasch.diagnostics.linking import BAND, NOTABLE_DRIFT, Link
-from moulton.rasch.diagnostics.sorting import CONCERN, order_along
-from moulton.tables import Expr, Input, Table, cases, choose, fixed, join, position, present, when
+from moulton.rasch.diagnostics.sorting import foremost
+from moulton.tables import Expr, Input, Table, cases, choose, fixed, join, present, when
 from moulton.words.anchors import near_misses
 from moulton.words.reading import listed_by_severity
 
@@ -49,7 +49,7 @@ def _shift(link: Link) -> Expr:
 
 def _drift(link: Link, way: Expr) -> Expr:
     size = Table("Size of t if drifted", when(link.drifted > 0, abs(link.t)))
-    worst = order_along(ITEM, size, position(CONCERN)).number
+    worst = foremost(ITEM, size)
     how = Table("How it drifted", join(fixed(abs(link.drift)), " logits ", way, " in the second run"))
     mention = join(link.items.label.at({ITEM: worst}), " (", how.at({ITEM: worst}), ")").unless_blank(worst)
     in_link = Table("Drifted, and in the link", link.drifted.unless_blank(link.used), digits=0).sum()

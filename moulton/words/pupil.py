@@ -3,8 +3,8 @@
 from moulton.rasch.analysis import Analysis
 from moulton.rasch.axes import ITEM, PERSON
 from moulton.rasch.diagnostics.pupil import Pupil
-from moulton.rasch.diagnostics.sorting import CONCERN, order_along
-from moulton.tables import Expr, Operand, Table, cases, choose, fixed, join, made_once, position, present, when
+from moulton.rasch.diagnostics.sorting import CONCERN, foremost
+from moulton.tables import Expr, Operand, Table, cases, choose, fixed, join, made_once, present, when
 from moulton.words.reading import listed_by_severity
 
 SUCCESS, FAILURE, NEXT = "surprising success", "surprising failure", "learn next"
@@ -16,10 +16,10 @@ class PupilWords:
         labels, ratings = analysis.figures[ITEM].label, analysis.options.polytomous
 
         def named(size: Table, why: Operand, none: Operand) -> Expr:
-            first = order_along(ITEM, size, position(CONCERN)).number
+            first = foremost(ITEM, size)
             return listed_by_severity(labels.at({ITEM: first}), size, why, none).unless_blank(pupil.measure)
 
-        nearest = Table("Nearest", order_along(ITEM, pupil.open, position(CONCERN)).number.at({CONCERN: 1}), digits=0)
+        nearest = Table("Nearest", foremost(ITEM, pupil.open).at({CONCERN: 1}), digits=0)
         nothing_near = choose(
             present(nearest),
             join("Nothing here is within easy reach. The nearest is ", labels.at({ITEM: nearest}), "."),

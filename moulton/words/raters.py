@@ -2,8 +2,8 @@
 
 from moulton.rasch.analysis import Analysis
 from moulton.rasch.axes import PERSON, RATER
-from moulton.rasch.diagnostics.sorting import CONCERN, order_along
-from moulton.tables import Expr, Table, choose, fixed, join, made_once, position, present, same_text, when
+from moulton.rasch.diagnostics.sorting import foremost
+from moulton.tables import Expr, Table, choose, fixed, join, made_once, present, same_text, when
 from moulton.words.reading import listed_by_severity
 
 
@@ -24,7 +24,7 @@ def raters_sentence(analysis: Analysis) -> Table:
     assert habits
     size = habits.severe + habits.lenient + analysis.concerns.noise[RATER] + (habits.middling or 0)
     concern = Table("Concern", when(size > 0, size))
-    worst = {RATER: order_along(RATER, concern, position(CONCERN)).number}
+    worst = {RATER: foremost(RATER, concern)}
     mention = join(raters.label.at(worst), " (", note(analysis).at(worst), ")").unless_blank(worst[RATER])
     fair = analysis.method.own_columns[RATER]["fair_average"]
     spread = join(" The average person would average ", fixed(fair.min(), 1), " from the most severe, and ")
@@ -39,7 +39,7 @@ def ranks_sentence(analysis: Analysis) -> Table:
     ranks, labels = analysis.ranks, analysis.figures[PERSON].label
     assert ranks
     moved = Table("Places moved", when(present(ranks.rise), when(abs(ranks.rise) > 0, abs(ranks.rise))), digits=0)
-    most = {PERSON: order_along(PERSON, moved, position(CONCERN)).number}
+    most = {PERSON: foremost(PERSON, moved)}
     raw, fair = (rank.worked_as(rank.at(most)) for rank in (ranks.raw, ranks.fair))
     mention = join(labels.at(most), " (", raw, " to ", fair, ")").unless_blank(most[PERSON])
     why = " The first place is by raw average, and the second once severity is allowed for."

@@ -6,7 +6,7 @@ from moulton.rasch.diagnostics.concerns import FEWEST_TO_JUDGE, Concerns
 from moulton.rasch.diagnostics.coverage import Coverage
 from moulton.rasch.diagnostics.figures import Figures
 from moulton.rasch.diagnostics.reliability import Alpha, Reliability
-from moulton.rasch.diagnostics.sorting import CONCERN, CONCERNS_LISTED, ablest_choice, order_along
+from moulton.rasch.diagnostics.sorting import CONCERN, CONCERNS_LISTED, ablest_choice, foremost
 from moulton.rasch.sample import Sample
 from moulton.rasch.screening.scale import UNUSED, CategoryScale
 from moulton.rasch.searches import Solution
@@ -22,7 +22,6 @@ from moulton.tables import (
     count,
     fixed,
     join,
-    position,
     present,
     same_text,
     tidy,
@@ -73,7 +72,7 @@ class PlainWords:
             self.sentences.append(self.categories)
 
     def _items(self, sample: Sample, figures: dict[Axis, Figures], concerns: Concerns) -> Expr:
-        worst = order_along(ITEM, concerns.severity[ITEM], position(CONCERN)).number
+        worst = foremost(ITEM, concerns.severity[ITEM])
         note: Expr = self.note[ITEM].at({ITEM: worst})
         if sample.options.keyed:
             rival = ablest_choice(sample.entries, figures[PERSON].measure, worst)
@@ -102,7 +101,7 @@ class PlainWords:
         return listed_by_severity(mention, concerns.severity[ITEM], why, none)
 
     def _persons(self, sample: Sample, persons: Figures, concerns: Concerns) -> Expr:
-        worst = order_along(PERSON, concerns.severity[PERSON], position(CONCERN)).number
+        worst = foremost(PERSON, concerns.severity[PERSON])
         causes = "careless answers or an unusual view" if sample.options.polytomous else "guessing or slips"
         why = f" Erratic marks can come from {causes}. Chance alone makes a few persons in a hundred look so."
         none = choose(

@@ -59,7 +59,7 @@ def test_a_measure_is_two_clicks_from_the_last_iteration(sheet, example):
     book, method = build(plan).book, plan.job.method
     last = method.iterations[run.iterations].update
     for axis, history, new in (
-        (PERSON, method.ability_history, last.new_ability),
+        (PERSON, method.measure_history[PERSON], last.new_ability),
         (ITEM, method.difficulty_history, last.new_difficulty),
     ):
         _, formula = book.cell(blocks_on(book, sheet, axis)["Measure"].table, {axis: 0})

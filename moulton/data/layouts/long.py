@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from moulton.data.attempts import check_names, counting, lasting
+from moulton.data.attempts import FIRST_OR_LAST, check_names, counting, lasting
 from moulton.data.cells import is_mark, numbers_in, values_of
-from moulton.data.grid import Column, Grid, Integers, combinations, joined_cells, numbered_in_order, select
+from moulton.data.grid import Column, Grid, Integers, combinations, first_rows, joined_cells, numbered_in_order, select
 from moulton.data.groups import group_column, one_for_each_person
 from moulton.data.keys import keyed
 from moulton.data.labels import identifiers, label_columns
@@ -75,12 +75,11 @@ def marks(grid: Grid, options: ReadOptions) -> Marks | None:
     pairs = persons * (items.max() + 1) + items
     rows = np.arange(len(grid))
     if sittings:
-        rows = np.unique(pairs, return_index=True)[1]
+        rows = first_rows(pairs)
         _check_one_score(pairs, score)
     elif _has_repeats(pairs):
         if options.attempt == "all" or (options.attempt == "best" and options.key):
-            ways = [Remedy(f"The {which} counts", {"attempt": which}) for which in ("first", "last")]
-            raise stop("Some persons answer an item more than once. If they are namesakes, see --id.", *ways)
+            raise stop("Some persons answer an item more than once. If they are namesakes, see --id.", *FIRST_OR_LAST)
         points = np.nan_to_num(values_of(Item(score), options), nan=-np.inf)[score.codes]
         order = next(iter(attempts or named(grid, "timestamp|date|time")), None)
         if options.attempt is None:
@@ -96,7 +95,7 @@ def marks(grid: Grid, options: ReadOptions) -> Marks | None:
     sources[items[rows], persons[rows]] = rows
     tidy = Column.of("", [*score.cells(), ""], np.append(score.rows, 0), score.position)
     columns = [replace(tidy.take(source), name=item[int(source.max())]) for source in sources]
-    first_rows = np.unique(persons, return_index=True)[1]
+    firsts = first_rows(persons)
     if sittings:  # a question with no row was not drawn
         columns = [filled(column, column.rows == 0, NOT_ASKED) for column in columns]
     wanted = chosen([Item(column) for column in columns], options, notes, grid.columns)
@@ -109,14 +108,14 @@ def marks(grid: Grid, options: ReadOptions) -> Marks | None:
             notes.append(f"Left out, as worth no points: {listed(worthless)}.")
         wanted = [each for each in wanted if number(full[each.column]) != 0] or wanted
         wanted = with_full_marks(wanted, [full[each.column] for each in wanted], options)
-    labels = [column.take(first_rows) for column in labels]
+    labels = [column.take(firsts) for column in labels]
     if group := group_column(grid, options):
         group = one_for_each_person(group, persons)
     wide = Marks("a table with one row a response", keyed(wanted, options), labels, notes, group=group)
     for order in sittings:
         identity = Column.of("", map(str, combinations(who) + 1), grid.rows)
-        wide = replace(wide, identity=[identity.take(first_rows)], order=order.take(first_rows))
-    return replace(wide, rater=rater and rater.take(first_rows), rated=[c.take(first_rows) for c in who])
+        wide = replace(wide, identity=[identity.take(firsts)], order=order.take(firsts))
+    return replace(wide, rater=rater and rater.take(firsts), rated=[c.take(firsts) for c in who])
 
 
 def _check_one_score(pairs: Integers, score: Column) -> None:

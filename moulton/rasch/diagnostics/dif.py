@@ -23,7 +23,7 @@ from moulton.tables import (
     when,
 )
 
-PAIR = Axis("pair of groups", rank=GROUP.rank - 0.25)
+GROUP_PAIR = Axis("pair of groups", rank=GROUP.rank - 0.25)
 ALPHA = 0.05
 MODERATE, LARGE = 1 / 2.35, 1.5 / 2.35  # logits; ETS counts in units of 1/2.35 logit
 MODERATE_SIZE = Table("Moderate", MODERATE, "Logits. A smaller contrast seldom matters.")
@@ -31,7 +31,7 @@ LARGE_SIZE = Table("Large", LARGE, "Logits. Both limits are those of ETS, the Ed
 
 
 def room_for(groups: int) -> dict[Axis, int]:
-    return {GROUP: groups, PAIR: groups * (groups - 1) // 2}
+    return {GROUP: groups, GROUP_PAIR: groups * (groups - 1) // 2}
 
 
 class Contrast:
@@ -89,14 +89,16 @@ class Dif:
         self.groups = groups = GroupMeasures(analysis)
 
         # The reading looks at every pair: 1 and 2, then 1 and 3, 2 and 3, and so on.
-        pair = position(PAIR)
+        pair = position(GROUP_PAIR)
         second = Table("Second group", floor((3 + sqrt(8 * pair - 6)) / 2), digits=0)
         self.pairs = pairs = Contrast(groups, Table("First group", pair - (second - 1) * (second - 2) / 2), second)
         self.tests = Table("Contrasts", pairs.p.count(), "One for each item and pair of groups.", digits=0)
         self.flagged = Table("Size of t if it stands out", when(pairs.stands_out(self.tests), abs(pairs.t)))
-        self.severity = Table("Largest such t", when(self.flagged.count(PAIR) > 0, self.flagged.max(PAIR)))
+        self.severity = Table("Largest such t", when(self.flagged.count(GROUP_PAIR) > 0, self.flagged.max(GROUP_PAIR)))
         at_worst = Table("Pair if so", when(self.flagged >= self.severity, pair), digits=0)
-        self.worst_pair = Table("Pair that differs most", at_worst.min(PAIR).unless_blank(self.severity), digits=0)
+        self.worst_pair = Table(
+            "Pair that differs most", at_worst.min(GROUP_PAIR).unless_blank(self.severity), digits=0
+        )
         self.in_doubt = Table("Joint SE if in doubt", when(flag(pairs.is_small).equals(0), pairs.se))
 
         self.first = Choice("First group")

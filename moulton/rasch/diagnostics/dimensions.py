@@ -3,7 +3,7 @@
 from moulton.rasch.analysis import Analysis
 from moulton.rasch.axes import ITEM, ITEM_NUMBER, OTHER, PERSON
 from moulton.rasch.diagnostics.fit import FinalCharts
-from moulton.rasch.diagnostics.sorting import CONCERN, Order, order_along
+from moulton.rasch.diagnostics.sorting import CONCERN, Order, foremost
 from moulton.rasch.sums import variance_of
 from moulton.tables import (
     Axis,
@@ -116,8 +116,7 @@ class Contrast:
         about = "How far the item's residuals go with the contrast, from −1 to 1."
         self.loading = Table("Loading", self.sign * self.guess * sqrt(self.eigenvalue), about)
         self.sides = [  # the items furthest out
-            order_along(ITEM, Table("Loading on one side", when(size > 0, size)), position(CONCERN)).number
-            for size in (self.loading, -self.loading)
+            foremost(ITEM, Table("Loading on one side", when(size > 0, size))) for size in (self.loading, -self.loading)
         ]
 
 

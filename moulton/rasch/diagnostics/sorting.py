@@ -56,6 +56,11 @@ def order_along(axis: Axis, value: Expr, rank: Table | None = None) -> Order:
     return Order(value, NUMBER[axis], _ROOM[axis], rank or NUMBER[axis])
 
 
+def foremost(axis: Axis, size: Expr) -> Table:
+    """The numbers of the few that a sentence has room to name, largest first."""
+    return order_along(axis, size, position(CONCERN)).number
+
+
 def chosen_order(axis: Axis, side: Figures) -> Table:
     """Who stands in each row of a list, in the order that the reader picks. Spare rows come last."""
     by_measure, by_misfit = (same_text(tidy(as_text(ORDER)), name.upper()) for name in ORDERS[1:])

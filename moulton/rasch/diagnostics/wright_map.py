@@ -62,6 +62,11 @@ class Map:
         self.bar = Table("Bar", join(*(when(persons > self.block * full, "█") for full in range(LONGEST_BAR))))
         self.item_number = Table("Item number", join("", NUMBER[ITEM]))
 
+    def named_columns(self, lowest_code: int) -> dict[str, Column]:
+        """All but the persons', by heading."""
+        sides = {column.noun: column for axis, column in self.columns.items() if axis is not PERSON}
+        return sides | {f"Threshold {low}–{low + 1}": column for low, column in enumerate(self.thresholds, lowest_code)}
+
     def marker(self, axis: Axis, before: str, after: str) -> Table:
         """The mean, written in its own band."""
         mean = self.mean[axis]
